@@ -61,6 +61,7 @@ def mark(
                     continue
                 files = assignment.data(student)
                 notebook.metadata["marked_from"] = stamp = _stamp(notebook, model, files)
+                notebook.metadata["marked_with"] = _program()
                 before = is_current(assignment, student) and last_marked(assignment, student)
                 if before and before.metadata.get("marked_from") == stamp and not students:
                     yield student, True, "marked already."
@@ -75,8 +76,8 @@ def mark(
                 if warning := run.result():  # A busy machine may be to blame, so it runs next time.
                     del notebook.metadata["marked_from"]
                 scores, message = _score(notebook, blank, compute_keys(model, files))
-                save(assignment, student, _for_review(notebook, model), scores)
-                yield student, True, f"{message} {warning}".strip()
+                held = save(assignment, student, _for_review(notebook, model), scores)
+                yield student, True, " ".join(filter(None, [message, warning, *held]))
             except _FAILURES as error:
                 yield student, False, f"NOT MARKED. {error}"
     finally:

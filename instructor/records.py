@@ -94,9 +94,14 @@ def is_current(assignment: Assignment, student: str) -> bool:
     return assignment.autograded(student).exists()
 
 
-def save(assignment: Assignment, student: str, notebook: NotebookNode, scores: Scores) -> None:
-    """Enter the automatic marks. A lecturer's mark or comment on another answer awaits review."""
-    marked, now = last_marked(assignment, student), fingerprints(notebook)
+def save(assignment: Assignment, student: str, notebook: NotebookNode, scores: Scores) -> list[str]:
+    """Enter the automatic marks. A lecturer's mark or comment on another answer awaits review.
+
+    So does a mark that another version of this program gave for the same work, if this one gives
+    another. The old mark is kept meanwhile, and there is a sentence about each.
+    """
+    marked, now, held = last_marked(assignment, student), fingerprints(notebook), []
+    upgraded = marked is not None and _only_the_program_differs(marked, notebook)
     before = fingerprints(marked) if marked else now
     with assignment.folder.open_gradebook() as gradebook, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Object of type .* not in session")  # nbgrader's own.
@@ -108,6 +113,13 @@ def save(assignment: Assignment, student: str, notebook: NotebookNode, scores: S
             if name in kept and (changed or not marked) and not question.has_lecturers_work:
                 _restore(question, kept[name])
                 changed = False
+            moved = None not in (grade.auto_score, score) and grade.auto_score != score
+            if upgraded and moved and grade.manual_score is None:
+                grade.manual_score = grade.auto_score
+                held.append(
+                    f"This version of bayeslab gives {score:g} for {name}. The "
+                    f"{grade.auto_score:g} that was given before is kept, and awaits your review."
+                )
             changed |= grade.auto_score != score
             doubtful = question.has_lecturers_work and (changed or grade.needs_manual_grade)
             grade.needs_manual_grade = doubtful or (score is None and grade.manual_score is None)
@@ -118,6 +130,13 @@ def save(assignment: Assignment, student: str, notebook: NotebookNode, scores: S
         gradebook.db.commit()
     _write(assignment.autograded(student), nbformat.writes(notebook))
     _outdated(assignment, student).unlink(missing_ok=True)
+    return held
+
+
+def _only_the_program_differs(marked: NotebookNode, notebook: NotebookNode) -> bool:
+    finished = "marked_from" in marked.metadata  # A run that was cut short gave no true marks.
+    same_program = marked.metadata.get("marked_with") == notebook.metadata.get("marked_with")
+    return finished and not same_program and is_same_work(marked, notebook)
 
 
 def reconcile_one(

@@ -13,10 +13,20 @@ import pytest
 pytest.importorskip("nbgrader")
 
 from instructor import kernel, review  # noqa: E402
+from instructor import mark as marking  # noqa: E402
 from instructor.__main__ import main  # noqa: E402
 from instructor.assignment import Assignment  # noqa: E402
 from instructor.folder import ClassFolder  # noqa: E402
-from tests.coursework import NAME, contents, give_marks, hand_in, marks, new_class, step  # noqa: E402
+from tests.coursework import (  # noqa: E402
+    NAME,
+    contents,
+    give_marks,
+    hand_in,
+    marks,
+    new_class,
+    step,
+    typed_answers,
+)
 
 # Released, marked and reviewed by commit 467f105. Ben worked in Cat's handout. Ada's notebook was
 # misfiled in Dev's folder, marked there, and removed.
@@ -299,3 +309,27 @@ def test_code_that_is_marked_by_hand_counts_as_written(tmp_path, monkeypatch):
         gradebook.db.commit()
     main(["feedback", "4", *folder])
     assert "ada,12,28,40,40,marked" in (tmp_path / "marks_assignment_4.csv").read_text()
+
+
+def test_a_mark_that_an_upgrade_would_change_is_kept_until_it_is_reviewed(
+    work, monkeypatch, capsys
+):
+    hand_in(work, "ben", typed_answers(work, "ben"))
+    mark(work, "ben")
+    give_marks(work, "ben", q2=2, q8=2)
+    step(work, "feedback")
+    assert marks(work)["ben"] == "10,4,14,20,marked"
+
+    keys = marking.compute_keys
+    monkeypatch.setattr(marking, "_program", lambda: "a later version")
+    monkeypatch.setattr(
+        marking, "compute_keys", lambda *given: (k := keys(*given)) | {"a1-q1": k["a1-q3"]}
+    )
+    mark(work)
+    assert (
+        "ben: 8 of 12 for code. This version of bayeslab gives 0 for a1-q1"
+        in capsys.readouterr().out
+    )
+    mark(work, "ben")
+    assert awaiting(work, "ben") == ["a1-q1"] and lecturers_work(work, "ben")[0]["a1-q1"] == 2
+    assert marks(work)["ada"] == ADAS_MARKS
