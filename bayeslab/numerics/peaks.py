@@ -2,7 +2,8 @@
 
 Slices through the top show how far a peak reaches along each axis, and its curvature shows how the
 axes lean together. A fixed set of Sobol' points is bent into that shape, so the same input always
-gives the same answer, and more points are added until their parts agree.
+gives the same answer, and more points are added until their parts agree. Peaks that have the
+same axes are mostly alike in shape, so one is measured, and a few points give the others' ratios.
 """
 
 from collections.abc import Callable, Iterator
@@ -24,6 +25,9 @@ _FAR_OUT = 1.5  # Nearer to 0, a top has no rival.
 _BLOCK, _MOST_BLOCKS = 256, 512
 _WANTED_ERROR = 1e-3  # Judged from the blocks apart. Together they do several times better.
 _TEMPER = 0.85  # The points spread a little wider than the slices, to be safe.
+_MOST_UNLIKE = 0.008  # A ratio's error if the points were random. Sobol's do several times better.
+_STARTS, _NUDGE = np.arange(-3.0, 30), 0.02
+_FEW = 4  # So few peaks are as quickly measured one by one.
 _KNOT_STEP = 0.5
 _KNOTS = np.arange(-12, 13) * _KNOT_STEP
 
@@ -38,22 +42,80 @@ def log_volumes(heights: Heights, used: Flags, most_points: int = 2**14) -> Floa
     [6.28]
     """
 
+    def in_parts(peaks: Integers, places: Floats) -> Floats:
+        places = places.clip(-_FARTHEST, _FARTHEST)
+        step = max(most_points // places.shape[2], 1)
+        if len(peaks) > step:
+            rows = (slice(start, start + step) for start in range(0, len(peaks), step))
+            return np.vstack([in_parts(peaks[some], places[:, some]) for some in rows])
+        parts = np.array_split(places, -(-places[0].size // most_points), axis=2)
+        return np.hstack([heights(peaks, part) for part in parts])
+
     def padded(peaks: Integers, places: Floats) -> Floats:
         # Along an axis that it lacks, a peak is given a normal curve, whose area is 1.
-        places = places.clip(-_FARTHEST, _FARTHEST)
-        parts = np.array_split(places, -(-places[0].size // most_points), axis=2)
-        logs = np.hstack([heights(peaks, part) for part in parts if part.size])
+        logs = in_parts(peaks, places)
         if used[:, peaks].all():
             return logs
         return logs - ((places**2 / 2 + LOG_ROOT_2PI) * ~used[:, peaks, None]).sum(axis=0)
 
-    everyone = np.arange(used.shape[1])
-    batches = np.array_split(everyone, -(-len(everyone) // 256))
-    return np.concatenate([_log_volumes(padded, peaks, used[:, peaks]) for peaks in batches])
+    leaders, log_ratios = np.arange(used.shape[1]), np.zeros(used.shape[1])
+    kinds = 2 ** np.arange(len(used)) @ used
+    for kind in np.unique(kinds) if len(used) > 1 else ():
+        family = np.flatnonzero(kinds == kind)
+        while len(family) > _FEW:
+            leader, ratios = _log_ratios(in_parts, family, used[:, family[0]])
+            known = np.isfinite(ratios) | (family == leader)
+            leaders[family[known]], log_ratios[family[known]] = leader, ratios[known]
+            family = family[~known]
+    measured, volumes = np.unique(leaders), np.empty(len(leaders))
+    for peaks in np.array_split(measured, -(-len(measured) // 256)):
+        volumes[peaks] = _log_volumes(padded, peaks, used[:, peaks])
+    return volumes[leaders] + log_ratios
+
+
+def _log_ratios(heights: Heights, family: Integers, axes: Flags) -> tuple[int, Floats]:
+    """A typical peak among some with the same axes, and each one's log volume less its own.
+
+    All get the same points, moved to their tops and stretched to their widths, so the points' luck
+    cancels. Where it does not, the ratio is NaN.
+    """
+
+    def along_axes(peaks: Integers, places: Floats) -> Floats:
+        everywhere = np.zeros((len(axes), *places.shape[1:]))
+        everywhere[axes] = places
+        return heights(peaks, everywhere)
+
+    size, row = int(axes.sum()), len(family) // 2
+    used, leader, each = np.ones((size, 1), dtype=bool), family[[row]], partial(along_axes, family)
+    top, covariance = _climb(partial(along_axes, leader), used[..., None] * _STARTS)
+    if any(_several_tops(along_axes, leader, used, top)):
+        return leader[0], np.where(family == leader, 0, np.nan)
+    width = np.sqrt(np.einsum("pii->ip", covariance))
+    knots = _quantiles(partial(along_axes, leader), top, width, covariance, used)
+    normals = _normal_points(size, _BLOCK)
+    lean = np.linalg.cholesky(covariance[0] / width / width.T)
+    places, log_stretch = _bent(lean @ normals, knots[:, 0])
+
+    # A few of Newton's steps find the other tops. They borrow the way that the axes lean together.
+    tops = top.repeat(len(family), axis=1)
+    stencil = np.c_[np.zeros(size), np.eye(size), -np.eye(size)]
+    for _ in range(3):
+        logs = each(tops[..., None] + _NUDGE * stencil[:, None])
+        ahead, behind = np.split((logs[:, 1:] - logs[:, :1]).T, 2)
+        bends = np.maximum(-(ahead + behind) / _NUDGE**2, 0.1)
+        stretch = np.sqrt(bends[:, [row]] / bends)
+        tops += (stretch * (covariance[0] @ (stretch * (ahead - behind) / 2 / _NUDGE))).clip(-1, 1)
+
+    logs = each(tops[..., None] + (places - top)[:, None] * stretch[..., None])
+    logs += log_stretch + (normals**2).sum(axis=0) / 2 + np.log(stretch).sum(axis=0)[:, None]
+    wholes = log_sum(logs, axis=1)
+    shares = np.exp(logs - wholes[:, None])
+    is_alike = np.linalg.norm(shares - shares[row], axis=1) < _MOST_UNLIKE
+    return leader[0], np.where(is_alike, wholes - wholes[row], np.nan)
 
 
 def _log_volumes(heights: Heights, peaks: Integers, used: Flags) -> Floats:
-    top, covariance = _climb(partial(heights, peaks), used[..., None] * np.arange(-3.0, 30))
+    top, covariance = _climb(partial(heights, peaks), used[..., None] * _STARTS)
     if len(used) == 1:
         steps, widths = np.arange(-110, 111) * 0.04, np.sqrt(covariance[:, 0])
         logs = heights(peaks, top[..., None] + widths * np.sinh(steps))
@@ -146,12 +208,11 @@ def _climb(heights: Callable[[Floats], Floats], starts: Floats) -> tuple[Floats,
     unit, pairs = np.eye(size), list(combinations(range(size), 2))
     first, second = np.array(pairs, dtype=int).reshape(-1, 2).T
     moves = np.hstack([unit, unit[:, first] + unit[:, second]])
-    nudge = 0.02
-    stencil = nudge * np.hstack([np.zeros((size, 1)), moves, -moves])[:, None]
+    stencil = _NUDGE * np.hstack([np.zeros((size, 1)), moves, -moves])[:, None]
     for _ in range(60):
         logs = heights(top[..., None] + stencil)
         ahead, behind = np.split(logs[:, 1:] - logs[:, :1], 2, axis=1)
-        slope, bend = (ahead - behind)[:, :size] / (2 * nudge), -(ahead + behind) / nudge**2
+        slope, bend = (ahead - behind)[:, :size] / (2 * _NUDGE), -(ahead + behind) / _NUDGE**2
         curvature = bend[:, :size, None] * unit
         crossed = (bend[:, size:] - bend[:, first] - bend[:, second]) / 2
         curvature[:, first, second] = curvature[:, second, first] = crossed
