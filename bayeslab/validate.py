@@ -167,6 +167,11 @@ def flag(value: Any, name: str) -> bool:
     return bool(value)
 
 
+def choice(value: Any, name: str) -> bool | None:
+    """Check a switch that may be left for the analysis to decide."""
+    return None if value is None else flag(value, name)
+
+
 def generator(rng: Seed) -> np.random.Generator:
     """Turn an `rng=` argument into a random generator."""
     try:

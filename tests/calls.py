@@ -66,6 +66,9 @@ CALLS: dict[str, int | None] = {
     "bl.LinearModel.from_table(table(n), columns=['pre', 'post'], within='time', by='group')": 200,
     "mixed(n).effect('group:time', weights=None, order=None, at=None)": 200,
     "mixed(n).effect('time', weights=[1, -1], at={'group': 'a'})": 200,
+    "mixed(n).predict(at={'group': 'a', 'time': 'post', 'age': 30})": 200,
+    "bl.LinearModel.from_table(table(n), 'post', by='group', covariates='pre', "
+    "interactions=['group:pre'])": 200,
     "mixed(n).means(by='group', at={'age': 30})": 200,
     "bl.OneGroup(scores(n), null=0)": 200,
     "bl.OneGroup.from_summary(104, 15, 30, null=100)": None,

@@ -9,7 +9,7 @@ from scipy.special import logsumexp
 import bayeslab as bl
 
 SCORES = {"a": [4.0, 6, 5, 3], "b": [7.0, 9, 8, 6, 10], "c": [5.0, 8, 6]}
-GROUPS = bl.Groups(SCORES)
+GROUPS = bl.Groups(SCORES, equal_sds=True)
 
 
 def summary(means, ns):

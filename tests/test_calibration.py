@@ -11,7 +11,7 @@ import bayeslab as bl
 
 def correlated(rng, r):
     x, noise = rng.normal(size=(2, 8))
-    return bl.Correlation(50 + 10 * x, r * x + np.sqrt(1 - r * r) * noise)
+    return bl.Correlation(50 + 10 * x, r * x + np.sqrt(1 - r * r) * noise, equal_sds=True)
 
 
 def paired(rng, d):

@@ -20,9 +20,11 @@ PEOPLE = pd.DataFrame({"group": list("aaaabbbbb"), "pick": [*"xxyzyyzz", None]})
 @pytest.mark.parametrize("case", CASES, ids=lambda case: str(case["counts"]))
 def test_reference_values(case):
     for fixed in ("rows", "total"):
-        found = bl.bayes_factor(bl.Counts(case["counts"], fixed=fixed)).log_bf10
+        found = bl.bayes_factor(bl.Counts(case["counts"], fixed=fixed, flat_null=True)).log_bf10
         assert found == pytest.approx(case[f"log_bf_{fixed}_fixed"], abs=2e-6)
-    assert bl.significance_test(bl.Counts(case["counts"])).p == pytest.approx(case["p"])
+    is_two_rates = np.shape(case["counts"]) == (2, 2)
+    p = stats.fisher_exact(case["counts"]).pvalue if is_two_rates else case["p"]
+    assert bl.significance_test(bl.Counts(case["counts"])).p == pytest.approx(p)
 
 
 def test_the_broken_glass():
@@ -63,20 +65,41 @@ def test_one_person_in_a_rare_cell_does_not_make_a_tiny_p():
 
 
 @pytest.mark.parametrize("fixed", ["rows", "total"])
-def test_evidence_that_comes_only_from_even_totals_is_called_out(fixed):
+def test_even_totals_are_not_taken_for_an_association(fixed):
     rng = np.random.default_rng(3)
-    tables = (pd.DataFrame(rng.multinomial(15, [0.2] * 5, 3)) for _ in range(300))
-    claims = [bl.bayes_factor(bl.Counts(table, fixed)) for table in tables]
-    claims = [result for result in claims if result.bf10 > 3]
-    doubted = [result for result in claims if "do not rely on it" in repr(result)]
-    assert len(claims) > 0.08 * 300 and len(claims) - len(doubted) < 0.04 * 300
-    assert all("depends on the prior" in result.report() for result in doubted)
+    tables = [rng.multinomial(20, [0.2] * 5, 3) for _ in range(400)]
+    flat, default = (
+        np.mean([bl.bayes_factor(bl.Counts(one, fixed, flat_null=null)).bf10 > 3 for one in tables])
+        for null in (True, False)
+    )
+    assert flat > 0.06 and default <= 0.03
 
 
-def test_the_second_prior_for_two_rates_is_a_shared_rate_worth_four_people():
-    rates = bl.TwoRates(bl.Binomial(16, 50), bl.Binomial(7, 50))
-    expected = bl.bayes_factor(rates, h0=bl.Beta(2, 2)).bf10
-    assert f"was {expected:.3g}" in bl.bayes_factor(bl.Counts([[16, 34], [7, 43]])).report()
+def test_rare_answers_do_not_prove_that_there_is_no_association():
+    rows = np.array([[40, 20, 1, 0, 1], [20, 40, 0, 1, 0], [30, 30, 1, 0, 0]])
+
+    def in_order(counts, prior):  # The chance of these answers in one given order.
+        ways = stats.multinomial.logpmf(counts, counts.sum(), [0.2] * 5) + counts.sum() * np.log(5)
+        return stats.dirichlet_multinomial.logpmf(counts, [prior] * 5, counts.sum()) - ways
+
+    expected = np.exp(sum(in_order(row, 1) for row in rows) - in_order(rows.sum(axis=0), 3))
+    assert (
+        bl.bayes_factor(bl.Counts(rows)).bf10
+        == pytest.approx(expected)
+        == pytest.approx(5.63, abs=0.005)
+    )
+    assert bl.bayes_factor(bl.Counts(rows, flat_null=True)).bf01 == pytest.approx(3797, abs=1)
+
+
+def test_a_ratio_with_a_count_of_0_gets_halves():
+    ratio = bl.Ratio.from_counts(bl.Binomial(0, 20), bl.Binomial(3, 20), of="odds")
+    assert (ratio.value, ratio.se) == pytest.approx((-2.104, 1.546), abs=5e-4)
+    assert (
+        "a half was added" in repr(ratio)
+        and "a half was added" in bl.significance_test(ratio).report()
+    )
+    risks = bl.Ratio.from_counts(bl.Binomial(0, 20), bl.Binomial(3, 20))
+    assert (risks.value, risks.se**2) == pytest.approx((np.log(1 / 7), 2 + 1 / 3.5 - 2 / 21))
 
 
 def test_an_empty_row_is_left_out_and_named():
@@ -128,13 +151,14 @@ def test_each_person_counts_once():
 def test_a_table_of_correlations_uses_everyone_with_both_scores(ranks):
     table = pd.DataFrame(np.random.default_rng(1).normal(size=(30, 3)).cumsum(1), columns=[*"abc"])
     table.loc[:4, "c"] = np.nan
-    found = bl.correlations(table, ["a", "b", "c"], ranks=ranks, alternative="greater")
+    plain = {} if ranks else {"equal_sds": True}
+    found = bl.correlations(table, ["a", "b", "c"], ranks=ranks, alternative="greater", **plain)
     assert found.table.n.tolist() == [30, 25, 25]
     for (first, second), line in found.table.iterrows():
         both = table[[first, second]].dropna().to_numpy().T
         theirs = (stats.kendalltau if ranks else stats.pearsonr)(*both, alternative="greater")
         assert [line.iloc[1], line.p] == pytest.approx(list(theirs))
-        study = bl.Correlation(*both).ranks if ranks else bl.Correlation(*both)
+        study = bl.Correlation(*both).ranks if ranks else bl.Correlation(*both, **plain)
         assert line.bf10 == pytest.approx(bl.bayes_factor(study, alternative="greater").bf10)
         assert line.low < line.iloc[1] < line.high
     assert "of three pairs" in found.report() and "BF₊₀" in found.report()
@@ -142,7 +166,7 @@ def test_a_table_of_correlations_uses_everyone_with_both_scores(ranks):
 
 def test_a_table_of_correlations_names_a_column_that_it_cannot_use():
     table = pd.DataFrame({"a": [1, 4, 2, 8], "b": [3, 3, 3, 3], "c": ["low", "high"] * 2})
-    with pytest.raises(ValueError, match="y = 'b'"):
+    with pytest.raises(ValueError, match="no variation in “b”"):
         bl.correlations(table, ["a", "b"])
     with pytest.raises(ValueError, match="ranks=True"):
         bl.correlations(table, ["a", "c"], levels=["low", "high"])
@@ -173,3 +197,14 @@ def test_counted_codes_are_named_from_the_lowest_up():
 def test_an_order_without_groups_is_not_ignored():
     with pytest.raises(ValueError, match="not the answers"):
         bl.Counts.from_table(PEOPLE, "pick", order=["z", "y", "x"], expected=[6, 3, 1])
+
+
+@pytest.mark.parametrize("ranks", [False, True])
+def test_a_pair_with_no_correlation_is_a_blank_with_its_reason(ranks):
+    table = bl.read_table(Path(__file__).parent / "files" / "no_overlap.csv")
+    found = bl.correlations(table, list(table), ranks=ranks)
+    assert found.table.p.isna().tolist() == [False] * 5 + [True]
+    assert all("nobody has both scores" in text for text in (repr(found), found.report()))
+    found = bl.correlations(table.assign(one=1), ["stress", "one", "sleep"], ranks=ranks)
+    assert found.table.p.isna().tolist() == [True, False, True]
+    assert "no variation in “one”" in found.report()

@@ -60,7 +60,7 @@ def test_the_spread_of_bayes_factors():
 
 def verdicts_from_scores(scores, design):
     """Every approach, spelled out with the functions that analyse one study."""
-    groups = bl.Groups(dict(zip("abcd", scores, strict=True)))
+    groups = bl.Groups(dict(zip("abcd", scores, strict=True)), equal_sds=True)
     means, pairs = groups.means, bl.pairwise_tests(groups).p
 
     def p(weights, side="two-sided"):

@@ -19,7 +19,7 @@ def summary(means, sds=1, ns=20, names="abcdefghijklmnopqrstuvwxyz"):
     named = (
         dict(zip(names, np.broadcast_to(v, len(means)), strict=False)) for v in (means, sds, ns)
     )
-    return bl.Groups.from_summary(*named)
+    return bl.Groups.from_summary(*named, equal_sds=True)
 
 
 def logs(groups, text, **options):

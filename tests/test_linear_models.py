@@ -40,7 +40,7 @@ def test_reference_bayes_factors_hold_in_any_order_names_and_units(name):
     for column in options["by"]:
         other[column] = other[column].map(lambda level: f"level {9 - int(level[1])}")
     for version in (table, other):
-        models = bl.compare_models(model_of(version, options))
+        models = bl.compare_models(model_of(version, options, equal_sds=True))
         assert len(models.table) == len(FACTORS[name]["log_bf10"]) + 1
         for terms, expected in FACTORS[name]["log_bf10"].items():
             assert models.log_bf10(*terms.split(" + ")) == approx(expected, abs=0.005)
@@ -75,7 +75,7 @@ def test_a_peak_with_two_tops_is_measured_whole():
 
 @pytest.mark.parametrize("name", F_TESTS)
 def test_f_tests_match_r(name):
-    model = model_of(*read(FACTORS.get(name) or F_TESTS[name]))
+    model = model_of(*read(FACTORS.get(name) or F_TESTS[name]), equal_sds=True)
     table = bl.significance_test(model).table[["F", "df1", "df2", "p", "partial_eta_squared"]]
     ours = {frozenset(term.split(":")): row.tolist() for term, row in table.iterrows()}
     theirs = {frozenset(term.split(":")): row for term, row in F_TESTS[name]["terms"].items()}
@@ -164,7 +164,7 @@ def test_theories_about_repeated_means_use_their_covariance():
 def test_inclusion_bayes_factors_follow_from_the_reference_models():
     case = FACTORS["2x3 unequal cells"]
     a, b, both, full = np.exp(list(case["log_bf10"].values()))
-    model = model_of(*read(case))
+    model = model_of(*read(case), equal_sds=True)
     effects = bl.compare_models(model).effects
     assert effects.bf_all["a"] == approx((a + both + full) / (1 + b) / (3 / 2), rel=0.005)
     assert effects.bf_matched["a"] == approx((a + both) / (1 + b), rel=0.005)
@@ -177,9 +177,10 @@ def test_inclusion_bayes_factors_follow_from_the_reference_models():
 
 def test_twelve_predictors_have_a_beta_binomial_prior_and_twenty_are_refused():
     table, options = made(sizes=60, covariates=20, effect=0.2)
-    with pytest.raises(ValueError, match="1,048,576 models"):
+    with pytest.raises(ValueError, match="over 32,768 models"):
         bl.compare_models(model_of(table, options))
-    models = bl.compare_models(model_of(table, options, covariates=options["covariates"][:12]))
+    twelve = options["covariates"][:12]
+    models = bl.compare_models(model_of(table, options, covariates=twelve, equal_sds=True))
     assert len(models.table) == 4096
     assert models.table.prior[["null model", "x3"]].tolist() == approx([1 / 13, 1 / 13 / 12])
     expected, error = long_way(table, options, ["x2", "x7"], np.random.default_rng(1), 4000)
@@ -257,30 +258,14 @@ def test_the_call_that_groups_shows_for_repeated_people_works(shape):
     assert bl.bayes_factor(model).log_bf10 == approx(-0.7141, abs=0.005)
 
 
-def test_separate_sds_give_welchs_test_and_refuse_the_models():
-    table, options = made((2,), sizes=[10, 50], sds=[4, 1])
-    model = model_of(table, options)
-    welch = stats.ttest_ind(table.y[:10], table.y[10:], equal_var=False)
-    assert bl.significance_test(model).p == approx(welch.pvalue)
-    assert bl.significance_test(model.effect("a")).p == approx(welch.pvalue)
-    with pytest.raises(ValueError, match="equal_sds=True"):
-        bl.compare_models(model)
-    pooled = bl.significance_test(model_of(table, options, equal_sds=True))
-    assert pooled.p == approx(stats.ttest_ind(table.y[:10], table.y[10:]).pvalue)
-
-
 def false_alarms(draw, studies=300):
-    """The shares of studies with p < .05 for a term, with its BF over 3, and with a refusal."""
-    rng, counts = np.random.default_rng(2), np.zeros(3)
+    """The shares of studies with p < .05 for a term, and with its BF over 3."""
+    rng, counts = np.random.default_rng(2), np.zeros(2)
     for _ in range(studies):
         table, options = draw(rng)
         model = model_of(table, options, keep=[table.y.min(), table.y.max()])
         counts[0] += bl.significance_test(model).table.p.iloc[0] < 0.05
-        try:
-            counts[1] += bl.compare_models(model).effects.bf_matched.iloc[0] > 3
-        except ValueError as refusal:
-            assert "equal_sds=True" in str(refusal)
-            counts[2] += 1
+        counts[1] += bl.compare_models(model).effects.bf_matched.iloc[0] > 3
     return counts / studies
 
 
@@ -296,12 +281,20 @@ def fanning_out(rng):
     ids=["unequal spreads", "no sphericity"],
 )
 def test_false_alarms_stay_rare(draw):
-    significant, evidence, _ = false_alarms(draw)
+    significant, evidence = false_alarms(draw)
     assert significant <= 0.08 and evidence <= 0.04
 
 
-def test_alike_cells_are_seldom_refused():
-    assert false_alarms(lambda rng: simulated(rng, (2, 2), sizes=[10, 15, 20, 40]))[2] < 0.03
+def test_models_that_share_their_points_match_the_long_way():
+    table, options = made((2, 2), sizes=6, covariates=4, effect=0.5)
+    models, rng = (
+        bl.compare_models(model_of(table, options, equal_sds=True)),
+        np.random.default_rng(1),
+    )
+    null = long_way(table, options, [], rng)[0]
+    for terms in (["a", "b", "a:b", "x2"], ["b", "x1", "x2", "x3", "x4"], ["a", "b", "x1", "x4"]):
+        expected, error = long_way(table, options, terms, rng)
+        assert models.log_bf10(*terms) == approx(expected - null, abs=4 * error)
 
 
 def test_intervals_are_calibrated():

@@ -194,13 +194,8 @@ def test_tost_agrees_with_toster(case):
         study = bl.OneGroup.from_summary(case["m1"], case["sd1"], case["n1"]).difference
     else:
         means, sds, ns = ([case[f"{key}1"], case[f"{key}2"]] for key in ("m", "sd", "n"))
-        both = bl.TwoGroups.from_summary(means, sds, ns, equal_sds=True)
-        study = both.difference
-        if case["design"] == "pooled":
-            groups = bl.Groups.from_summary(
-                *(dict(enumerate(x)) for x in (means, sds, ns)), equal_sds=True
-            )
-            study = bl.contrast(groups, [1, -1])
+        pooled = case["design"] == "pooled"
+        study = bl.TwoGroups.from_summary(means, sds, ns, equal_sds=pooled).difference
     test = bl.equivalence_test(study, bound)
     assert [test.t_lower, test.t_upper, test.df] == approx([*case["t"][1:], case["df"]], rel=1e-8)
     assert [test.p_lower, test.p_upper] == approx(case["p"][1:], rel=1e-8)
@@ -310,7 +305,6 @@ STUDY = bl.Estimate(1, 1)
         (lambda: bl.magnitude_decision(bl.Correlation.from_r(0.5, 3), 0.1), "at least 4"),
         (lambda: bl.magnitude_decision(bl.Estimate([1, 2], 1), 1).report(), "one study"),
         (lambda: bl.Percent.from_scores(bl.Paired([1, -2, 4], [3, 3, 5])), "above 0"),
-        (lambda: bl.Ratio.from_counts(bl.Binomial(0, 9), bl.Binomial(3, 9)), "a success"),
         (lambda: bl.equivalence_test(STUDY, 1, alpha=0.95), "below 0.5"),
         (lambda: bl.sample_sizes(0.2, expected_trivial=0.2), "below 0.2"),
         (lambda: bl.sample_sizes(1e-9), "at least"),

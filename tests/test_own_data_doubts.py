@@ -12,6 +12,7 @@ import bayeslab as bl
 from bayeslab.explore.controls import Queries, Ticks
 from bayeslab.explore.own_data import answers as a
 from bayeslab.plot.drawing.style import fonts
+from tests import routes
 from tests.own_data import answer, form, run_shown_code
 from tests.test_read_table import FILES, workbook
 
@@ -146,14 +147,24 @@ def test_sheets_are_a_list_and_hidden_rows_a_choice():
     assert "hidden_rows" not in explorer.current().refusals
 
 
-def test_unequal_spreads_get_a_control_with_two_ways_on():
+def test_unequal_spreads_get_an_answer_under_every_choice():
     noise = np.random.default_rng(1).normal(size=100)
     table = pd.DataFrame({"a": ["x"] * 20 + ["y"] * 80, "b": ["u", "v"] * 50})
     table["score"] = np.where(table.a == "x", 6 * noise + 3, noise).round(2)
     explorer = form(table, outcome="score", by="a", also_by=["b"])
-    assert refused(explorer) == "spreads" and "equal_sds" not in explorer.problem
-    for choice in list(a.SPREADS)[1:]:
+    for choice, equal_sds in a.SPREADS.items():
         explorer.set(spreads=choice)
+        assert ("separate SDs" in explorer.paragraph) != bool(equal_sds)
+        run_shown_code(explorer)
+
+
+def test_unequal_slopes_get_a_control_with_two_ways_on():
+    table = routes.unequal_slopes(np.random.default_rng(1)).round(2)
+    explorer = form(table, outcome="y", by="a", covariates=["x"])
+    assert refused(explorer) == "slopes" and "interactions" not in explorer.problem
+    for choice in (a.ONE_SLOPE, a.OWN_SLOPES):
+        explorer.set(slopes=choice)
+        assert ("a × x" in explorer.paragraph) == (choice == a.OWN_SLOPES)
         run_shown_code(explorer)
 
 

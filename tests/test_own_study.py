@@ -125,3 +125,19 @@ def test_a_true_effect_is_a_number_or_a_distribution():
     each = bl.magnitude_error_rates(10, [0, 0.5], **options)["critics, likely"].mean()
     blended = bl.magnitude_error_rates(10, either, **options)["critics, likely"]
     assert blended.item() == pytest.approx(each, abs=0.003)
+
+
+class Waits(bl.Study):
+    """Sixteen exponential waits. At a mean of 0 the formula is inf - inf."""
+
+    parameter, bounds, null_value, observed, spread = "mean wait", (0, np.inf), 1, 2.0, 0.5
+
+    def _log_likelihood(self, mean):
+        return -16 * np.log(mean) - 32 / mean
+
+
+def test_a_likelihood_that_is_nan_at_its_bound_is_0_there():
+    prior, study = bl.Normal(1, 2).above(0), Waits()
+    assert study.likelihood(0) == 0 and 0 < study.confidence_interval()[0] < 2
+    for ax in (bl.plot.updating(prior, study), bl.plot.savage_dickey(study, prior)):
+        assert np.isfinite(ax.get_ylim()).all()

@@ -42,7 +42,8 @@ def growing_study(effect, most, rng, design="two groups", ratio=1, baseline=None
             )
             return bl.TwoRates(bl.Binomial(first.sum(), n), bl.Binomial(second.sum(), n2))
         if design == "correlation":
-            return bl.Correlation(x[:n], effect * x[:n] + (1 - effect**2) ** 0.5 * y[:n])
+            other = effect * x[:n] + (1 - effect**2) ** 0.5 * y[:n]
+            return bl.Correlation(x[:n], other, equal_sds=True)  # The analysis that is planned.
         if design == "paired":
             return bl.Paired(y[:n] + x[:n] + effect, y[:n])
         if design == "one group":

@@ -59,7 +59,7 @@ def test_signed_ranks_against_simulated_latent_scores(differences):
     signs, d = np.sign(differences), 0.6
     latent = np.random.default_rng(2).normal(d, size=(1_000_000, len(signs)))
     hits = in_order(np.abs(latent), np.abs(differences)) & np.all(latent * signs >= 0, axis=1)
-    found = bl.OneGroup(differences).ranks.likelihood(d)
+    found = bl.Paired(differences, 0 * signs).ranks.likelihood(d)
     assert found == pytest.approx(hits.mean(), rel=4 / hits.sum() ** 0.5)
 
 
@@ -126,7 +126,6 @@ def test_classical_tests_match_scipy(side, n, decimals):
     for study, theirs in [
         (bl.TwoGroups(x, y), stats.mannwhitneyu),
         (bl.TwoGroups(x, y, equal_sds=False), stats.brunnermunzel),
-        (bl.Paired(x, y), stats.wilcoxon),
         (bl.Correlation(x, y), stats.kendalltau),
     ]:
         expected = theirs(x, y, alternative=side).pvalue
@@ -228,7 +227,7 @@ def test_refusals():
     with pytest.raises(ValueError, match="only summaries"):
         bl.bayes_factor(bl.TwoGroups.from_d(0.5, 20).ranks)
     with pytest.raises(ValueError, match="limit for ranks"):
-        bl.bayes_factor(bl.OneGroup(np.arange(30_000) - 9).ranks)
+        bl.bayes_factor(bl.Paired(np.arange(30_000), [9] * 30_000).ranks)
 
 
 def test_an_answer_off_the_scale_can_be_dropped():
@@ -244,3 +243,40 @@ def test_ranks_take_the_peaked_item_that_best_refuses():
     with pytest.raises(ValueError, match=r"study\.ranks"):
         bl.best(study)
     assert bl.update(bl.Cauchy(0, 0.707), study.ranks).prob(above=0) > 0.9
+
+
+@pytest.mark.parametrize("side", ["two-sided", "greater", "less"])
+@pytest.mark.parametrize("n, decimals", [(7, 6), (13, 0), (40, 6), (90, 0)])
+def test_the_signed_rank_test_matches_scipy_where_that_is_exact_or_large(side, n, decimals):
+    differences = np.random.default_rng(5).normal(0.4, 2, n).round(decimals)
+    expected = stats.wilcoxon(differences, alternative=side).pvalue
+    for zeros in (0, 30):  # People who did not change say nothing about the direction.
+        padded = np.r_[differences, np.zeros(zeros)]
+        study = bl.Paired(padded, 0 * padded).ranks
+        assert bl.significance_test(study, side).p == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("up, same, p", [(4, 9, 0.125), (4, 10, 0.125), (8, 0, 2 / 2**8)])
+def test_people_who_go_up_a_point(up, same, p):
+    before = np.arange(up + same) % 4
+    study = bl.Paired(before + (np.arange(up + same) < up), before).ranks
+    assert bl.significance_test(study).p == pytest.approx(p)
+    assert bl.bayes_factor(study).bf10 > 1
+
+
+def test_yes_or_no_from_the_same_people_is_mcnemars_test():
+    before, after = ["no"] * 8 + ["yes"] * 5, ["yes"] * 7 + ["no"] * 2 + ["yes"] * 4
+    test = bl.significance_test(bl.Paired(after, before, levels=["no", "yes"]).ranks)
+    assert "McNemar" in test.report() and test.p == pytest.approx(2 * (1 + 8) / 2**8)
+
+
+def test_one_groups_ranks_are_the_sign_test_and_its_likelihood():
+    scores = np.random.default_rng(1).exponential(size=100)
+    study, above = bl.OneGroup(scores, null=log(2)).ranks, int(np.sum(scores > log(2)))
+    test = bl.significance_test(study)
+    assert "sign test" in test.method and test.p == pytest.approx(
+        stats.binomtest(above, 100).pvalue
+    )
+    d = np.array([-0.3, 0.1, 0.6])
+    chances = stats.binom.pmf(above, 100, stats.norm.cdf(d)) / stats.binom.pmf(above, 100, 0.5)
+    assert study.likelihood(d) / study.likelihood(0) == pytest.approx(chances, rel=1e-4)

@@ -30,9 +30,15 @@ def test_a_covariate_gives_each_group_its_own_line(at):
     a, b = (stats.linregress(g.before - centre, g.after - g.before) for g in (FAMILY, CONTROL))
     variances = np.square([a.intercept_stderr, b.intercept_stderr])
     df = variances.sum() ** 2 / (variances**2 / [15, 24]).sum()
-    effect = bl.controlled_trial(WEIGHTS, **GROUPS, covariate="before", at=at).difference
-    expected = a.intercept - b.intercept, variances.sum() ** 0.5, df
-    assert (effect.value, effect.se, effect.df) == approx(expected)
+    trial = bl.controlled_trial(WEIGHTS, **GROUPS, covariate="before", at=at)
+    effect = trial.difference
+    assert (effect.value, effect.df) == approx((a.intercept - b.intercept, df))
+    assert [arm.se**2 for arm in trial.arms.values()] == approx(variances)
+    assert at or effect.se == approx(variances.sum() ** 0.5)
+    both = pd.concat([FAMILY, CONTROL]).eval("change = after - before")
+    which = {"by": "treatment", "covariates": "before", "interactions": "treatment:before"}
+    model = bl.LinearModel.from_table(both, "change", **which)
+    assert effect.se == approx(model.effect("treatment", at={"before": centre}).se)
 
 
 def test_gaps_and_row_labels_do_not_shift_anyone():

@@ -43,26 +43,12 @@ def test_the_design_decides(ns, pooled):
     assert bl.TwoGroups.from_t(2, *ns).equal_sds
 
 
-@pytest.mark.parametrize("ns, difference", [((10, 50), 3), ((3, 8), 25), ((400, 90), 2)])
-def test_the_likelihood_is_an_integral_over_both_sds(ns, difference):
-    study = bl.TwoGroups.from_summary([difference, 0], [6, 2], ns)
-    logs = [
-        np.log(sd) + np.linspace(-9, 9, 1501) / n**0.5 * 1.6
-        for sd, n in zip([6, 2], ns, strict=True)
-    ]
-    first, second = np.exp(np.meshgrid(*logs))
-    fit = -ns[0] * np.log(first) - (ns[0] - 1) * 36 / first**2 / 2 + np.log(first)
-    fit += -ns[1] * np.log(second) - (ns[1] - 1) * 4 / second**2 / 2 + np.log(second)
-    weights, se = np.exp(fit - fit.max()), np.sqrt(first**2 / ns[0] + second**2 / ns[1])
-    unit = np.sqrt((first**2 + second**2) / 2)
-
-    def density(mean, sd=0):
-        return np.sum(weights * stats.norm.pdf(difference, mean * unit, np.hypot(se, sd * unit)))
-
-    ratio = study.likelihood(study.d) / study.likelihood(0)
-    assert ratio == pytest.approx(density(study.d) / density(0), rel=1e-5)
-    bf10 = bl.bayes_factor(study, bl.Normal(0.3, 0.5)).bf10
-    assert bf10 == pytest.approx(density(0.3, 0.5) / density(0), rel=1e-5)
+@pytest.mark.parametrize("ns, d", [((10, 50), 0.8), ((6, 30), 0), ((90, 20), 2)])
+def test_the_interval_for_d_holds_the_truth(ns, d):
+    draws = summaries(ns, [3, 1], [d * 5**0.5, 0], 600, 1)
+    studies = [bl.TwoGroups.from_summary(*one, ns) for one in draws]
+    low, high = np.transpose([study.confidence_interval() for study in studies])
+    assert np.mean((low < d) & (d < high)) == pytest.approx(0.95, abs=0.027)
 
 
 @pytest.mark.parametrize("side", [-np.inf, 0])
@@ -77,8 +63,9 @@ def test_a_group_with_no_spread_leaves_the_one_sample_test():
     study = bl.TwoGroups([5] * 30, others)
     assert bl.significance_test(study).p == pytest.approx(stats.ttest_1samp(others, 5).pvalue)
     assert np.isfinite(bl.verdicts(study, 0.2).bayes_factor.log_bf10)
-    with pytest.raises(ValueError, match="all the same"):
-        bl.Groups({"a": [5] * 30, "b": others, "c": others})
+    several = bl.Groups({"a": [5] * 30, "b": others, "c": [4] * 9})
+    assert bl.pairwise_tests(several).p["a", "b"] == pytest.approx(bl.significance_test(study).p)
+    assert np.isfinite([bl.bayes_factor(several).log_bf10, *bl.pairwise_tests(several).t]).all()
 
 
 def test_the_last_look_is_the_whole_study():
@@ -101,7 +88,7 @@ def test_two_groups_seldom_find_an_effect_that_is_not_there(ns):
         ((10, 40, 40), (3, 1, 1)),
         ((10, 40, 40), (1.5, 1, 1)),
         ((30, 30, 200), (1.2, 1.2, 1)),
-        ((10,) * 6, (3, 1, 1, 1, 1, 1)),
+        ((10, 20, 30), (3, 1, 1)),
     ],
 )
 def test_nor_do_several(ns, sds):
@@ -138,25 +125,11 @@ def test_welchs_anova_and_its_contrasts():
     assert bl.significance_test(bl.contrast(study, [1, -1, 0])).p == pytest.approx(welch)
 
 
-def test_the_bayes_factor_of_groups_with_their_own_sds_against_sampling():
-    means, sds, ns = np.array([2.0, 0, 0.4]), np.array([3.0, 1, 1.5]), np.array([10, 40, 25])
-    rng, draws = np.random.default_rng(1), (1_000_000, 3)
-    noise = sds**2 / ns * (ns - 1) / rng.chisquare(ns - 1, draws)
-    effects = 0.25 * np.mean(sds**2) / rng.chisquare(1, (draws[0], 1))
-
-    def evidence(variances):
-        weights = 1 / variances
-        grand = (weights * means).sum(1, keepdims=True) / weights.sum(1, keepdims=True)
-        heights = np.exp(-(weights * (means - grand) ** 2).sum(1) / 2)
-        return np.mean(heights * np.sqrt(weights.prod(1) / weights.sum(1)))
-
-    expected = evidence(noise + effects) / evidence(noise)
-    assert bl.bayes_factor(groups(means, sds, ns)).bf10 == pytest.approx(expected, rel=0.005)
-
-
-def test_alike_groups_are_usually_pooled():
-    ns = (10, 40, 40)
-    assert np.mean([groups(*one, ns).equal_sds for one in summaries(ns, [1] * 3, 0, 500, 1)]) > 0.75
+def test_a_contrast_that_leans_on_one_group_does_not_borrow_the_others_sds():
+    ns = (12,) * 4
+    studies = [groups(*one, ns) for one in summaries(ns, [3, 1, 1, 1], 0, 1500, 1)]
+    p = [bl.significance_test(bl.contrast(study, [3, -1, -1, -1])).p for study in studies]
+    assert np.mean(np.less(p, 0.05)) < 0.07
 
 
 @pytest.mark.parametrize("alternative", ["two-sided", "greater"])

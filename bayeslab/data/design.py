@@ -15,6 +15,7 @@ from bayeslab.data.columns import as_name, find_name
 from bayeslab.data.people import require_independent, require_no_id
 from bayeslab.data.split import conditions, count_left_out
 from bayeslab.formatting import listed
+from bayeslab.prose import apa
 
 MOST_FACTORS = 3
 MOST_CELLS = 100  # Of groups, and again of conditions.
@@ -33,16 +34,17 @@ class Factor(NamedTuple):
 
 
 class People(NamedTuple):
-    """Complete people. Cells and conditions run through the levels, the last factor fastest."""
+    """People's scores. Cells and conditions run through the levels, the last factor fastest."""
 
     factors: tuple[Factor, ...]
     scores: Floats  # A column for each condition.
     cells: Integers  # Each person's combination of the factors that are not within.
     covariates: dict[str, Floats]
     left_out: dict[str, Any]
+    leavers: "People | None" = None  # Those who were dropped, with NaN for each gap.
 
 
-class _Rows(NamedTuple):
+class Rows(NamedTuple):
     """The columns of a table, before its rows are sorted into people."""
 
     factors: list[Factor]
@@ -67,7 +69,7 @@ def long_table(
     rows = _read(table, by, covariates, order)
     if id is not None:
         return _by_person(table, outcome, scores, rows, table.find(id))
-    people = _people(rows, scores[:, None], table.excluded_rows(), str(outcome))
+    people = complete_people(rows, scores[:, None], table.excluded_rows(), str(outcome))
     present = rows.wanted & np.isfinite(sum(rows.codes.values(), scores))
     cells = _combined(rows.factors, rows.codes, len(scores))
     require_no_id(table, present, cells[present].astype(int))
@@ -93,10 +95,10 @@ def wide_table(
     rows = _read(table, by, covariates, order)
     require_independent(table, rows.wanted & np.isfinite(scores.sum(axis=1)), id=id)
     rows.factors.extend(repeated)
-    return _people(rows, scores, table.excluded_rows(), "score")
+    return complete_people(rows, scores, table.excluded_rows(), "score")
 
 
-def _read(table: CheckedTable, by: list[Name], covariates: list[Name], order: Order) -> _Rows:
+def _read(table: CheckedTable, by: list[Name], covariates: list[Name], order: Order) -> Rows:
     validate.count(len(covariates), "The number of covariates", at_most=MOST_COVARIATES)
     if order is not None and not isinstance(order, Mapping):
         if len(by) != 1:
@@ -112,10 +114,10 @@ def _read(table: CheckedTable, by: list[Name], covariates: list[Name], order: Or
         codes[str(name)] = np.where(places < 0, np.nan, places)
         wanted &= ~names.isin(rest)
         others += rest
-    return _Rows(factors, codes, values, wanted, others)
+    return Rows(factors, codes, values, wanted, others)
 
 
-def _by_person(table: CheckedTable, outcome: Name, scores: Floats, rows: _Rows, id: Name) -> People:
+def _by_person(table: CheckedTable, outcome: Name, scores: Floats, rows: Rows, id: Name) -> People:
     ids = table.names(id)
     scored = rows.wanted & ~np.isnan(scores)
     for row in np.flatnonzero(ids.isna() & scored & ~table.excluded[id]):
@@ -175,19 +177,38 @@ def _by_person(table: CheckedTable, outcome: Name, scores: Floats, rows: _Rows, 
             "group, give each person an id of their own."
         )
     excluded = np.isin(np.arange(len(names)), who[table.excluded_rows()[known]])
-    everyone = _Rows(factors, codes, covariates, np.ones(len(names), dtype=bool), rows.others)
-    return _people(everyone, wide, excluded, str(outcome))
+    everyone = Rows(factors, codes, covariates, np.ones(len(names), dtype=bool), rows.others)
+    return complete_people(everyone, wide, excluded, str(outcome))
 
 
-def _people(rows: _Rows, scores: Floats, excluded: Flags, outcome: str) -> People:
+def complete_people(rows: Rows, scores: Floats, excluded: Flags, outcome: str) -> People:
     """Keep those who have every score. Here a row is a person."""
     _require_few(rows.factors)
-    cells = _combined([f for f in rows.factors if not f.within], rows.codes, len(scores))
+    between = [factor for factor in rows.factors if not factor.within]
+    cells = _combined(between, rows.codes, len(scores))
     complete = rows.wanted & np.isfinite(sum(rows.covariates.values(), cells + scores.sum(axis=1)))
+    left = rows.wanted & ~complete & ~excluded & np.isfinite(cells)
     left_out = count_left_out(rows.wanted & ~complete, excluded, outcome, rows.others)
-    covariates = {name: values[complete] for name, values in rows.covariates.items()}
-    return People(
-        tuple(rows.factors), scores[complete], cells[complete].astype(np.intp), covariates, left_out
+
+    def some(chosen: Flags) -> People:
+        covariates = {name: values[chosen] for name, values in rows.covariates.items()}
+        theirs = scores[chosen], cells[chosen].astype(np.intp), covariates
+        return People(tuple(rows.factors), *theirs, left_out)
+
+    stayers, leavers = some(complete), some(left)
+    left_out["losses"] = _losses(between, stayers.cells, leavers.cells)
+    return stayers._replace(leavers=leavers)
+
+
+def _losses(between: list[Factor], stayed: Integers, lost: Integers) -> str:
+    """How many each group lost, if any did."""
+    if not between or not len(lost):
+        return ""
+    names = [" ".join(cell) for cell in product(*(factor.levels for factor in between))]
+    gone, kept = (np.bincount(cells, minlength=len(names)) for cells in (lost, stayed))
+    return apa.series(
+        f"{some:,} of {some + rest:,} in {apa.quoted(name)}"
+        for name, some, rest in zip(names, gone, kept, strict=True)
     )
 
 

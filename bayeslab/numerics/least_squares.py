@@ -15,11 +15,6 @@ class Fit(NamedTuple):
     residuals: Floats
     df: int
 
-    @property
-    def covariance(self) -> Floats:
-        """That of the coefficients, as a multiple of the variance of one score."""
-        return self.pulls @ self.pulls.T
-
 
 def least_squares(design: Floats, scores: Floats) -> Fit:
     """Fit a design whose columns are independent.

@@ -4,13 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import log_expit
 
 from bayeslab import validate
 from bayeslab.arrays import Floats, Numbers, plain
 from bayeslab.distributions.base import Distribution
 from bayeslab.distributions.from_scipy import LARGEST_EFFECT, Prior, TrueEffect, as_distribution
 from bayeslab.inference.classical.significance import ALTERNATIVES
-from bayeslab.numerics.separate_sds import combined_error, safe_to_pool, variance_factors
+from bayeslab.numerics.integrate import log_sum
+from bayeslab.numerics.spreads import combined_error, pools
 from bayeslab.numerics.tails import critical_f, critical_t, noncentral_f_tail, noncentral_t_tails
 from bayeslab.planning.search import size_for_power
 from bayeslab.studies.groups import MOST_GROUPS
@@ -54,10 +56,9 @@ def t_test_power(
     n2 = n if n2 is None else validate.counts(n2, "n2", at_least=2)
     _check_batch(MOST_POWERS, n=n, n2=n2)
     tail = _tail(alternative, alpha)
-    if equal_sds is None:
-        pooled = safe_to_pool(np.minimum(n, n2), np.maximum(n, n2))
-    else:
-        pooled = groups == 1 or validate.flag(equal_sds, "equal_sds")
+    if equal_sds is not None and groups != 2:
+        raise ValueError("equal_sds is about two groups, so it needs design='two groups'.")
+    pooled = pools(np.minimum(n, n2), np.maximum(n, n2), validate.choice(equal_sds, "equal_sds"))
 
     def power(d: Numbers, n: Numbers, n2: Numbers, pooled: Numbers) -> Floats:
         if np.all(pooled):
@@ -148,13 +149,37 @@ def _t_power(d: Numbers, n: Numbers, n2: Numbers, groups: int, side: str, tail: 
 
 def _welch_power(d: Numbers, n: Numbers, n2: Numbers, side: str, tail: float) -> Floats:
     """Once the ratio of the sample variances is given, Welch's t is a multiple of Student's."""
-    first, second, log_weights = variance_factors(n - 1, n2 - 1)
+    first, second, log_weights = _variance_factors(n - 1, n2 - 1)
     d, n, n2 = (np.asarray(value)[..., None] for value in (d, n, n2))
     variances = np.array([1 / (n * first), 1 / (n2 * second)])
     se, df = combined_error(variances, np.array(np.broadcast_arrays(n - 1, n2 - 1)))
     root_n = (n * n2 / (n + n2)) ** 0.5
     powers = _beyond(critical_t(tail, df) * se * root_n, n + n2 - 2, d * root_n, side)
     return np.sum(powers * np.exp(log_weights), axis=-1)
+
+
+def _variance_factors(df1: Numbers, df2: Numbers) -> tuple[Floats, Floats, Floats]:
+    """The ways in which two sample variances may have missed the true ones, on a last axis.
+
+    Each node has a factor for each sample variance, and the log of its weight. The first group's
+    share of the two chi-squares has a beta distribution, and the nodes lie along its log odds.
+
+    >>> first, second, log_weights = _variance_factors(9, 49)
+    >>> round(float(np.exp(log_weights) @ (second / first)), 6)  # The mean of F is 49 / 47.
+    1.042553
+    """
+    df1, df2 = (np.asarray(df, dtype=float)[..., None] for df in (df1, df2))
+    width = 10 * np.minimum(np.sqrt(2 / df1 + 2 / df2), 1)  # Further out, the nodes spread.
+    low, high = (np.arcsinh(0.7 + 36 / df / width).max() for df in (df1, df2))
+    steps = np.arange(-low, high, 0.06)
+    log_odds = np.log(df1 / df2) + width * np.sinh(steps)
+    log_first, log_second = log_expit(log_odds), log_expit(-log_odds)
+    logs = df1 / 2 * log_first + df2 / 2 * log_second + np.log(np.cosh(steps))
+    return (
+        df1 / (df1 + df2) / np.exp(log_first),
+        df2 / (df1 + df2) / np.exp(log_second),
+        logs - log_sum(logs, axis=-1)[..., None],
+    )
 
 
 def _beyond(critical: Numbers, df: Numbers, shift: Numbers, side: str) -> Floats:

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike, NDArray
 from bayeslab.arrays import Floats
 from bayeslab.inference.theories.encompassing import training_beliefs
 from bayeslab.inference.theories.hypotheses import Hypothesis, read_hypotheses
-from bayeslab.numerics.one_way import f_statistic, weighted_sum
 from bayeslab.numerics.tails import critical_f, critical_t
 
 Flags = NDArray[np.bool_]
@@ -47,13 +46,12 @@ class Studies:
     @cached_property
     def omnibus(self) -> Flags:
         """Whether the F test is significant."""
-        f = f_statistic(self.means, np.full(self.k, self.n), 1)
+        f = self.n * self.means.var(axis=1, ddof=1)
         return f > critical_f(self.k - 1, self.df, self.alpha)
 
     def t(self, weights: ArrayLike) -> Floats:
         """The t of a contrast."""
-        value, se = weighted_sum(weights, self.means, np.full(self.k, self.n**-0.5))
-        return value / se
+        return self.means @ np.transpose(weights) / np.linalg.norm(weights, axis=-1) * self.n**0.5
 
     @cached_property
     def weakest_step(self) -> Floats:

@@ -71,7 +71,13 @@ class Study(Record):
         low, high = self.bounds
         values = validate.numbers(value, f"The {self.parameter}", at_least=low, at_most=high)
         validate.same_length(value=values, study=np.empty(self.shape))
-        return plain(self._log_likelihood(np.asarray(values)))
+        return plain(self._log_likelihood_to_bounds(np.asarray(values)))
+
+    def _log_likelihood_to_bounds(self, value: Floats) -> Floats:
+        """At a bound, a formula may come to inf - inf where the likelihood is 0."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            logs = self._log_likelihood(value)
+        return np.where(np.isnan(logs) & np.isin(value, self.bounds), -inf, logs)
 
     def likelihood(self, value: ArrayLike) -> Numbers:
         """The probability (or density) of the study's result if the parameter had `value`."""
@@ -144,8 +150,7 @@ class Study(Record):
 
         With only a likelihood to go on, that is the signed root of the likelihood-ratio statistic.
         """
-        with np.errstate(divide="ignore"):
-            top, there = (self._log_likelihood(np.asarray(x)) for x in (self.observed, value))
+        top, there = (self._log_likelihood_to_bounds(np.asarray(x)) for x in (self.observed, value))
         return plain(np.sign(self.observed - value) * np.sqrt(2 * np.maximum(top - there, 0))), inf
 
     def _tails(self, value: Numbers) -> Tails:
@@ -334,10 +339,6 @@ class Model(Record):
                 f"direction and no null=. {self._how_to_pick}"
             )
         return self._overall_test()
-
-    def _second_opinion(self) -> tuple[str, float] | None:
-        """Other priors that its Bayes factor should be checked against, and their log BF10."""
-        return None
 
     def _term_words(self, name: str) -> str:
         """One of its terms, as a paper writes it."""

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.optimize import brentq
 
 from bayeslab import validate
 from bayeslab.arrays import Floats, Numbers, Span, plain
@@ -14,15 +15,16 @@ from bayeslab.data.checked import CheckedTable, Marks, Name, Names
 from bayeslab.data.ratings import RatingReader, coded
 from bayeslab.distributions.families import StretchedBeta
 from bayeslab.formatting import rounded
-from bayeslab.numerics.densities import correlation_logpdf
+from bayeslab.numerics.densities import correlation_logpdf, t_logcdf
 from bayeslab.numerics.integrate import around
+from bayeslab.numerics.spreads import inflation
 from bayeslab.prose import apa
 from bayeslab.prose.paragraph import say
 from bayeslab.studies.base import Study, Threshold, require_no_null, t_test, trivial_band
 from bayeslab.studies.estimate import Estimate
 from bayeslab.studies.kendall import Kendall
 from bayeslab.studies.rankable import Rankable, needs_numbers
-from bayeslab.studies.record import ClassicalTest, Scores
+from bayeslab.studies.record import ROBUST, SEPARATE, ClassicalTest, Scores
 from bayeslab.studies.samples import (
     columns_words,
     complete_pairs,
@@ -32,6 +34,7 @@ from bayeslab.studies.samples import (
     summarise,
     two_names,
 )
+from bayeslab.studies.two_groups import TwoGroups
 
 __all__ = ["Correlation"]
 
@@ -40,6 +43,10 @@ class Correlation(Rankable):
     """Pearson's r, with its exact likelihood for bivariate normal data (Fisher, 1915).
 
     `x` and `y` are paired by position, and a pair with a gap is dropped whole.
+
+    If the scatter about the line is uneven, r is less sure than its n suggests. It then has the
+    robust error of the less sure of its two slopes, and counts for fewer pairs in every school.
+    `equal_sds=True` always gives the textbook's analysis, and JASP's.
 
     `names` says what to call the two in results. If either holds answers such as "agree", `levels`
     lists them from the lowest to the highest, and only `.ranks` can be analysed.
@@ -54,9 +61,13 @@ class Correlation(Rankable):
     units = say("units of *r*")
     _symbol = say("*r*")
     _factor_source = "Ly et al., 2016"
-    _summaries = ("r", "n")
+    _summaries = ("r", "n", "inflation", "_lost_df", "_lost_pairs")
     r: Numbers = needs_numbers()
     n: Numbers
+    inflation: Numbers = 1.0  # The variance of r, over what it would be with an even scatter.
+    _lost_df: Numbers = 0  # By Welch's test, if one of the two has just two values.
+    _lost_pairs: Numbers = 0
+    _asked_equal_sds: bool | None = None
     names: tuple[str, str] = ("first", "second")
     pairs: tuple[Floats, Floats] | None = needs_numbers()  # The complete ones, if they are known.
 
@@ -67,13 +78,15 @@ class Correlation(Rankable):
         *,
         names: Sequence[str] | None = None,
         levels: Names | None = None,
+        equal_sds: bool | None = None,
     ) -> None:
         names = two_names(names, x, y)
         (x, x_scale), (y, y_scale) = coded(x, levels), coded(y, levels)
         x, y, dropped = complete_pairs(x, y)
-        self._store(names=names, dropped=dropped)
+        asked = validate.choice(equal_sds, "equal_sds")
+        self._store(names=names, dropped=dropped, _asked_equal_sds=asked)
         if x_scale or y_scale:
-            self._hold_labels(named_pairs(names, (x, y), "scatter"), x_scale or y_scale)
+            self._hold_ranks(named_pairs(names, (x, y), "scatter"), x_scale or y_scale)
             return
         a, b = (summarise(scores, "the complete pairs", at_least=3) for scores in (x, y))
         require_variation(a.sd, "x")
@@ -84,7 +97,10 @@ class Correlation(Rankable):
                 "The points lie exactly on a line, which leaves no noise to reason about. "
                 "Was one variable computed from the other?"
             )
-        self._store(r=r, n=a.n, pairs=(x, y))
+        times, df = _unevenness((x - a.mean) / a.sd, (y - b.mean) / b.sd, r, asked)
+        self._store(r=r, n=a.n, pairs=(x, y), inflation=times, _lost_df=a.n - 2 - df)
+        if times != 1 and a.n > 3:
+            self._store(_lost_pairs=a.n - _pairs_with_the_same_p(r, (a.n - 2) / times, df))
 
     @classmethod
     def from_table(
@@ -100,11 +116,13 @@ class Correlation(Rankable):
         keep: Marks = (),
         independent: bool = False,
         levels: Names | None = None,
+        equal_sds: bool | None = None,
     ) -> Self:
         """From two `columns`, or from a long table, whose scores are matched by their `id`."""
         checked, read = CheckedTable(table, drop, keep, independent), RatingReader(levels)
         found = split.pairs(checked, outcome, by, order, columns, id, read)
-        return cls(*read.columns(found), names=list(found.scores))._replace(**found.left_out)
+        study = cls(*read.columns(found), names=list(found.scores), equal_sds=equal_sds)
+        return study._replace(**found.left_out)
 
     @classmethod
     def from_r(cls, r: ArrayLike, n: ArrayLike) -> Self:
@@ -119,21 +137,25 @@ class Correlation(Rankable):
 
     @property
     def spread(self) -> Numbers:
-        return (1 - self.r**2) / self.n**0.5
+        return (1 - self.r**2) / self._worth**0.5
+
+    @property
+    def _worth(self) -> Numbers:
+        """The number of pairs with an even scatter from which this r would be as sure."""
+        return self.n - self._lost_pairs
 
     @property
     def landmarks(self) -> Floats:
-        return np.tanh(np.clip(around(np.arctanh(self.r), self.n**-0.5), -15, 15))
+        return np.tanh(np.clip(around(np.arctanh(self.r), self._worth**-0.5), -15, 15))
 
     def _log_likelihood(self, value: Floats) -> Floats:
-        return correlation_logpdf(self.r, self.n, value)
+        return correlation_logpdf(self.r, self._worth, value)
 
     def _test(self, alternative: str, null: float | None, alpha: float) -> ClassicalTest:
         require_no_null(null)
-        t = self.r * ((self.n - 2) / (1 - self.r**2)) ** 0.5
-        test = t_test(
-            "Pearson's correlation test", f"{self._subject} is 0", t, self.n - 2, alternative
-        )
+        t = self.r * ((self.n - 2) / (1 - self.r**2) / self.inflation) ** 0.5
+        method, df = f"Pearson's correlation test{self._spreads}", self.n - 2 - self._lost_df
+        test = t_test(method, f"{self._subject} is 0", t, df, alternative)
         return test._replace(estimate=self.r)
 
     def _statistic(self, value: Numbers) -> tuple[Numbers, Numbers]:
@@ -147,7 +169,7 @@ class Correlation(Rankable):
     def _for_magnitude(self) -> Study:
         if np.min(self.n) < 4:
             raise ValueError("Fisher's z needs a correlation from at least 4 pairs.")
-        z = FisherZ(np.arctanh(self.r), (self.n - 3) ** -0.5, name=self._subject)
+        z = FisherZ(np.arctanh(self.r), (self._worth - 3) ** -0.5, name=self._subject)
         return z._replace(**self._origin)
 
     def _with_observed(self, observed: Numbers) -> Self:
@@ -165,7 +187,14 @@ class Correlation(Rankable):
         return self.n
 
     def _first(self, n: int) -> "Correlation | None":
-        return self.pairs and Correlation(self.pairs[0][:n], self.pairs[1][:n])
+        first = [scores[:n] for scores in self.pairs or ()]
+        return Correlation(*first, equal_sds=self._asked_equal_sds) if first else None
+
+    @property
+    def _spreads(self) -> str:  # type: ignore[override]
+        if np.all(self.inflation == 1):
+            return ""
+        return SEPARATE if np.any(self._lost_df) else ROBUST
 
     @property
     def _subject(self) -> str:
@@ -186,7 +215,42 @@ class Correlation(Rankable):
         columns = self._scores.columns if self._scores else {}
         rows = {f"scores, {name}": range_text(scores) for name, scores in columns.items()}
         rows |= {"r": rounded(self.r), "pairs": rounded(self.n)}
+        if self._spreads:
+            rows["uneven scatter"] = f"r is as sure as one from {rounded(self._worth)} pairs"
         return rows | self._left_out_rows("pairs")
+
+
+def _unevenness(x: Floats, y: Floats, r: float, equal_sds: bool | None) -> tuple[float, float]:
+    """What the variance of r is multiplied by, and its df. `x` and `y` are z scores."""
+    n, as_groups, as_slopes = len(x), [], []
+    for across, up in ((x, y), (y, x)):
+        low, high = up[across == across.min()], up[across == across.max()]
+        if len(low) + len(high) == n and min(len(low), len(high)) > 1:
+            groups = TwoGroups(low, high, equal_sds=equal_sds)
+            usual = TwoGroups(low, high, equal_sds=True).difference.se
+            as_groups.append(((groups.difference.se / usual) ** 2, groups.df))
+        free = np.maximum(1 - 1 / n - across**2 / (n - 1), 1e-9)
+        hc3 = np.square(across * (up - r * across) / free).sum() / (n - 1) ** 2
+        as_slopes.append(hc3 / (1 - r**2) * (n - 2))
+    if as_groups:  # With two answers each, the spreads differ only if the rates do.
+        return as_groups[0] if len(as_groups) == 1 else (1.0, n - 2)
+    # Both slopes have a say in whether the scatter is uneven. If it is, the less sure one counts.
+    is_uneven = inflation(np.sqrt(np.prod(as_slopes)), equal_sds) > 1
+    return max(as_slopes) if is_uneven else 1.0, n - 2
+
+
+def _pairs_with_the_same_p(r: float, worth: float, df: float) -> float:
+    """The n at which the textbook's p of r is that of a t with `worth` in place of its n - 2."""
+    r = max(abs(r), 1e-6)  # At 0, every number of pairs would give the same p.
+    target = t_logcdf(-r * np.sqrt(worth / (1 - r**2)), df)
+
+    def too_few_by(log_df: float) -> float:
+        return float(t_logcdf(-r * np.sqrt(np.exp(log_df) / (1 - r**2)), np.exp(log_df)) - target)
+
+    least = np.log(1.5)  # Fisher's z needs more than 3 pairs.
+    if too_few_by(least) <= 0:
+        return 2 + float(np.exp(least))
+    return 2 + float(np.exp(brentq(too_few_by, least, np.log(max(worth, df)) + 1)))
 
 
 class FisherZ(Estimate):

@@ -39,8 +39,10 @@ class Counts(Model):
     if the design set the size of each group, and "total" if people were sampled and then sorted
     both ways. A single row is set against `expected` shares, which are equal unless you give them.
 
-    The Bayes factor asks whether each row has shares of its own. Any set of shares is equally
-    credible beforehand, as in JASP (Gunel and Dickey, 1974). The test is Pearson's chi-square.
+    The Bayes factor asks whether each row has shares of its own, with any set of shares equally
+    credible beforehand (Gunel and Dickey, 1974). Both hypotheses expect the same column totals, so
+    only the differences between rows count. `flat_null=True` gives the null a flat prior instead,
+    as JASP does. The test is Pearson's chi-square. A 2 × 2 table is analysed as `TwoRates`.
 
     >>> import bayeslab as bl
     >>> glass = Counts({"smashed": [16, 34], "hit": [7, 43]}, answers=["yes", "no"])
@@ -49,6 +51,7 @@ class Counts(Model):
     """
 
     fixed: str
+    flat_null: bool
     _table: pd.DataFrame
     _shares: Floats | None  # Those expected of a single row.
     _factor_source = "Gunel & Dickey, 1974"
@@ -61,6 +64,7 @@ class Counts(Model):
         *,
         answers: Names | None = None,
         expected: Shares | None = None,
+        flat_null: bool = False,
     ) -> None:
         table = typed_counts(counts, answers)
         is_empty = table.sum(axis=1) == 0
@@ -68,7 +72,12 @@ class Counts(Model):
             raise ValueError(f"There is nobody in {listed(table.index[is_empty])}.")
         if expected is not None and len(table) > 1:
             raise ValueError("expected= is for one row. Several rows are compared with each other.")
+        if flat_null and len(table) == 1:
+            raise ValueError(
+                "flat_null= is for several rows. One row's null is its expected shares."
+            )
         self._store(fixed=validate.one_of(fixed, "fixed", ["rows", "total"]))
+        self._store(flat_null=validate.flag(flat_null, "flat_null"))
         self._store(_table=table[~is_empty], other_groups=tuple(table.index[is_empty]))
         self._store(_shares=_checked_shares(expected, table.columns) if len(table) == 1 else None)
 
@@ -82,6 +91,7 @@ class Counts(Model):
         order: Names | None = None,
         fixed: str = "rows",
         expected: Shares | None = None,
+        flat_null: bool = False,
         drop: Marks = (),
         keep: Marks = (),
         independent: bool = False,
@@ -111,7 +121,7 @@ class Counts(Model):
             counts[unused] = 0
         elif found.left_out["other_groups"] and np.sum(given := counts.any()) > 1:
             counts = counts.loc[:, given]
-        study = cls(counts, fixed, expected=expected)
+        study = cls(counts, fixed, expected=expected, flat_null=flat_null)
         others = (*found.left_out["other_groups"], *study.other_groups)
         return study._replace(**found.left_out | {"other_groups": others})
 
@@ -168,24 +178,17 @@ class Counts(Model):
         if self._shares is not None:
             as_expected = Weighed(self._null, float(xlogy(counts, self._shares).sum()))
             return Weighed(f"any shares, {flat}", log_flat_evidence(counts)), as_expected
-        alike = log_flat_evidence(counts.sum(axis=0))
-        if self.fixed == "rows":
-            own = Weighed(
-                f"each row has its own shares, {flat}", sum(map(log_flat_evidence, counts))
-            )
-        else:
+        if self.flat_null and self.fixed == "total":
             own = Weighed(f"rows and answers are associated, {flat}", log_flat_evidence(counts))
-            alike += log_flat_evidence(counts.sum(axis=1))
-        return own, Weighed(self._null, alike)
-
-    def _second_opinion(self) -> tuple[str, float] | None:
-        # H1 expects more even totals than H0 does. In a small table with many cells, the default
-        # takes even totals alone for evidence of an association. This null expects the same totals.
-        if self._shares is not None:
-            return None
-        alike = log_flat_evidence(self._counts.sum(axis=0), pooled=len(self._counts))
-        own = sum(map(log_flat_evidence, self._counts))
-        return "under which both hypotheses expect the same totals", own - alike
+            alike = sum(log_flat_evidence(counts.sum(axis=axis)) for axis in (0, 1))
+            return own, Weighed(self._null, alike)
+        own = Weighed(f"each row has its own shares, {flat}", sum(map(log_flat_evidence, counts)))
+        if self.flat_null or counts.shape == (2, 2):
+            return own, Weighed(self._null, log_flat_evidence(counts.sum(axis=0)))
+        # H1 expects fairly even totals. If H0 did not, even totals would pass for an association,
+        # and a few rare answers for proof that there is none.
+        alike = log_flat_evidence(counts.sum(axis=0), pooled=len(counts))
+        return own, Weighed(f"{self._null}, with the prior that H₁ implies for the totals", alike)
 
     def _overall_test(self) -> ClassicalTest:
         return self._classical
@@ -199,13 +202,15 @@ class Counts(Model):
         df = max(len(counts) - 1, 1) * (counts.shape[1] - 1)
         p = float(chdtrc(df, statistic)) if df else 1.0
         test = ClassicalTest("Pearson's chi-square test", self._null, "χ²", statistic, p, df)
+        if counts.shape == (2, 2):
+            rates = TwoRates(*(Binomial(row[0], row.sum()) for row in counts))
+            fisher = rates._test("two-sided", None, 0.05)
+            return test._replace(
+                method=fisher.method, symbol="χ² behind Cramér's V", p=fisher.p, df=None
+            )
         if not df or (expected.min() >= 1 and np.mean(expected < 5) <= 0.2):  # Cochran, 1954.
             return test
-        if counts.shape == (2, 2):
-            rates = (Binomial(row[0], row.sum()) for row in counts)
-            exact, name = TwoRates(*rates)._test("two-sided", None, 0.05).p, "Fisher's exact test"
-        else:
-            exact, name = shuffled_p(counts, expected), f"a test by {SHUFFLES:,} shuffles"
+        exact, name = shuffled_p(counts, expected), f"a test by {SHUFFLES:,} shuffles"
         small = f"The smallest expected count was only {rounded(expected.min(), 2)}"
         if expected.min() < 1 and p < 0.05:  # One person in a rare cell can do that alone.
             remark = f"{small}, too few for the chi-square distribution."

@@ -9,15 +9,16 @@ from numpy.typing import ArrayLike
 from bayeslab import validate
 from bayeslab.arrays import Floats, Numbers
 from bayeslab.distributions.base import Distribution
-from bayeslab.distributions.families import StudentT
+from bayeslab.distributions.families import Cauchy, StudentT
 from bayeslab.formatting import rounded, to_precision
 from bayeslab.numerics.densities import t_logpdf
 from bayeslab.numerics.scale_mixture import blurred_t_logpdf
+from bayeslab.numerics.spreads import Error
 from bayeslab.numerics.tails import critical_t
 from bayeslab.prose import apa
 from bayeslab.prose.paragraph import joined, say
 from bayeslab.studies.base import Study
-from bayeslab.studies.record import SEPARATE
+from bayeslab.studies.record import ROBUST, SEPARATE
 
 __all__ = ["Estimate"]
 
@@ -43,6 +44,7 @@ class Estimate(Study):
     df: Numbers
     name: str
     welch: bool = False  # Whether se and df are Welch's, from groups that each have an SD.
+    robust: bool = False  # Whether se is the robust (HC3) one.
 
     def __init__(
         self, value: ArrayLike, se: ArrayLike, df: ArrayLike = inf, *, name: str = ""
@@ -107,13 +109,15 @@ class Estimate(Study):
 
     @property
     def _test_name(self) -> str:
+        if self.robust:
+            return say("A *t* test with a robust (HC3) standard error")
         if self.welch:
             return say("Welch's *t* test")
         return say("A *z* test") if np.all(self.df == inf) else say("A *t* test")
 
     @property
     def _spreads(self) -> str:  # type: ignore[override]
-        return SEPARATE if self.welch else ""
+        return ROBUST if self.robust else SEPARATE if self.welch else ""
 
     def _descriptives(self) -> str:
         df = say(", *df* = {}", apa.df_text(self.df)) if self.df < inf else ""
@@ -142,14 +146,40 @@ class Estimate(Study):
     def _title(self) -> str:
         return f"Estimate of {self.name}" if self.name else "Estimate"
 
+    @property
+    def _error_name(self) -> str:
+        return "robust (HC3) error" if self.robust else "standard error"
+
     def _rows(self) -> dict[str, str]:
-        rows = {"value": to_precision(self.value, self.se), "standard error": rounded(self.se)}
+        rows = {"value": to_precision(self.value, self.se), self._error_name: rounded(self.se)}
         df = (
             {"Welch's df" if self.welch else "df": rounded(self.df)}
             if np.isfinite(self.df).any()
             else {}
         )
         return rows | df | self._left_out_rows("rows")
+
+
+def with_error(value: Numbers, error: Error) -> Estimate:
+    """An estimate that says what kind of error it has."""
+    estimate = Estimate(value, error.se, error.df)
+    return estimate._replace(welch=not np.all(error.pooled), robust=bool(np.any(error.robust)))
+
+
+class CauchyInSDs(Cauchy):
+    """The default prior of an effect in the units of the scores. Its width is so many true SDs.
+
+    `scale` is that width if the sample's SD is the true one. A Bayes factor allows for the doubt
+    about the SD, and so equals that of a t test on the same people (Rouder and others, 2009).
+    """
+
+    _reads_as_code = False
+
+    def _with_width(self, width: float) -> Distribution:
+        return CauchyInSDs(0, width)
+
+    def _in_words(self) -> str:
+        return say("{}, in proportion to the *SD*", super()._in_words())
 
 
 def _checked_df(df: ArrayLike) -> Numbers:

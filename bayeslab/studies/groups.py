@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -13,9 +14,9 @@ from bayeslab.arrays import Floats
 from bayeslab.data import split
 from bayeslab.data.checked import CheckedTable, Marks, Name, Names
 from bayeslab.formatting import rounded
-from bayeslab.numerics import one_way
-from bayeslab.numerics.g_priors import FACTOR_SCALE
-from bayeslab.numerics.separate_sds import pooling_misleads
+from bayeslab.numerics.g_priors import FACTOR_SCALE, one_factor_log_bf
+from bayeslab.numerics.least_squares import contrasts
+from bayeslab.numerics.spreads import Error, JointError, effect_error, joint_error, pools
 from bayeslab.prose import apa
 from bayeslab.studies.base import Weighed
 from bayeslab.studies.record import ClassicalTest, Scores
@@ -41,9 +42,9 @@ ByGroup: TypeAlias = Mapping[Any, Any] | pd.Series | pd.DataFrame
 class Groups(Means):
     """Two or more independent `groups`, each under its name. Their sizes may differ.
 
-    `names`, `means`, `sds` and `ns` list the groups in the order given. The SD is pooled,
-    unless the groups' sizes and spreads differ enough for that to mislead. Each then has its own,
-    and the test is Welch's (1951). `equal_sds=True` always pools, and `equal_sds=False` never does.
+    `names`, `means`, `sds` and `ns` list the groups in the order given. If the largest group is at
+    most a quarter larger than the smallest, the SD is pooled. Otherwise each has its own, and the
+    test is Welch's (1951). `equal_sds=True` always pools, and `equal_sds=False` never does.
 
     >>> Groups({"low": [3, 5, 4], "medium": [6, 5, 7], "high": [9, 7, 8]})
     3 groups, pooled SD 1
@@ -56,6 +57,7 @@ class Groups(Means):
     sds: Floats
     ns: Floats
     pooled_sd: float
+    _asked_equal_sds: bool | None
 
     def __init__(self, groups: ByGroup, *, equal_sds: bool | None = None) -> None:
         samples, dropped, named = {}, 0, by_name(groups, "the scores", "[4, 6, 5]")
@@ -121,15 +123,8 @@ class Groups(Means):
         require_variation(pooled_sd >= validate.SMALLEST, "any group")
         self._store(names=tuple(samples), samples=tuple(samples.values()))
         self._store(means=means, sds=sds, ns=ns, df=df, pooled_sd=pooled_sd)
-        if equal_sds is None:
-            equal_sds = not pooling_misleads(sds, ns)
-        self._store(equal_sds=validate.flag(equal_sds, "equal_sds"))
-        if not equal_sds and sds.min() < 1e-9 * pooled_sd:
-            raise ValueError(
-                "These groups each need their own SD, but the scores of "
-                f"{self.names[sds.argmin()]!r} are all the same. Leave that group out, compare two "
-                "groups with bl.TwoGroups, or assume one SD for all with equal_sds=True."
-            )
+        asked = validate.choice(equal_sds, "equal_sds")
+        self._store(_asked_equal_sds=asked, equal_sds=bool(pools(ns.min(), ns.max(), asked)))
 
     @property
     def grand_mean(self) -> float:
@@ -138,33 +133,32 @@ class Groups(Means):
 
     @property
     def standard_errors(self) -> Floats:
-        """The standard error of each group's mean."""
-        return self._assumed_sds / np.sqrt(self.ns)
-
-    @property
-    def _assumed_sds(self) -> Floats:
-        return np.full(len(self.ns), self.pooled_sd) if self.equal_sds else self.sds
-
-    @property
-    def _unit(self) -> float:
-        """The SD in which effects are counted."""
-        return self.pooled_sd if self.equal_sds else float(np.mean(self.sds**2)) ** 0.5
+        """The standard error of each group's mean, as the analyses of all the groups take it."""
+        return self._errors[0]
 
     @property
     def _errors(self) -> tuple[Floats, Floats]:
-        return self.standard_errors, self._assumed_sds
+        sds = np.where(self.equal_sds | (self.sds == 0), self.pooled_sd, self.sds)
+        return sds / np.sqrt(self.ns), sds
 
-    def _variances(self, weights: Floats) -> tuple[Floats, Floats]:
-        return np.square(weights * self.standard_errors), self.ns - 1
+    def _error(self, weights: Floats) -> Error:
+        loads = weights**2 / self.ns
+        with np.errstate(divide="ignore"):
+            sizes = 1 / loads
+        overall, asked = self.pooled_sd**2, self._asked_equal_sds
+        return effect_error(loads, self.sds**2, self.ns - 1.0, sizes, overall, asked)
 
-    def _prior_scale(self, weights: Floats) -> float:
-        return FACTOR_SCALE * self._unit * float(np.linalg.norm(weights))
+    @cached_property
+    def _differences(self) -> tuple[Floats, JointError]:
+        """Every way in which the means differ, and how well those are known."""
+        ways = contrasts(len(self.ns))
+        loads = ways[:, :, None] * ways[:, None] / self.ns[:, None, None]
+        error = joint_error(loads, self.sds**2, self.ns - 1.0, self.equal_sds)
+        return (self.means - self.grand_mean) @ ways, error
 
     def _overall_test(self) -> ClassicalTest:
-        if self.equal_sds:
-            f, df = float(one_way.f_statistic(self.means, self.ns, self.pooled_sd)), float(self.df)
-        else:
-            f, df = one_way.welch_f(self.means, self.standard_errors, self.ns)
+        differences, error = self._differences
+        f, df = error.f(differences), float(error.df)
         method = "A one-way ANOVA" if self.equal_sds else "Welch's one-way ANOVA"
         k = len(self.names)
         p = float(special.fdtrc(k - 1, df, f))
@@ -176,11 +170,7 @@ class Groups(Means):
 
     def _weigh(self, scale: float | None) -> tuple[Weighed, Weighed]:
         scale = validate.number(scale or FACTOR_SCALE, "scale", at_least=1e-6, at_most=1e6)
-        effects, ns = (self.means - self.grand_mean) / self._unit, self.ns.astype(float)
-        if self.equal_sds:
-            log_bf = one_way.pooled_log_bf(effects, ns, scale)
-        else:
-            log_bf = one_way.separate_log_bf(effects, self.standard_errors / self._unit, ns, scale)
+        log_bf = one_factor_log_bf(*self._differences, scale)
         prior = f"a multivariate Cauchy prior of scale {scale:.4g}"
         differ = Weighed(f"the means differ, by effects with {prior}", log_bf, scale)
         return differ, Weighed("the means are equal", 0.0)
@@ -206,7 +196,7 @@ class Groups(Means):
     def _shares(self) -> dict[str, float]:
         """The share of the variance that lies between the groups, and that less its bias."""
         df = len(self.names) - 1
-        squares = df * float(one_way.f_statistic(self.means, self.ns, self.pooled_sd))
+        squares = float(self.ns @ (self.means - self.grand_mean) ** 2) / self.pooled_sd**2
         omega = max(squares - df, 0) / (squares + self.df + 1)
         return {"eta_squared": squares / (squares + self.df), "omega_squared": omega}
 

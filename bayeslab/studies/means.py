@@ -1,7 +1,6 @@
 """What the designs of the three t tests share. The parameter is Cohen's d."""
 
 from abc import abstractmethod
-from collections.abc import Callable
 from functools import lru_cache
 from math import log, sqrt
 from typing import Self
@@ -28,9 +27,6 @@ DEFAULT_SCALE = sqrt(2) / 2
 DEFAULT_PRIOR = Cauchy(0, DEFAULT_SCALE)
 LARGEST_T = 1e9
 VERY_LARGE_D, EXTREME_D = 2, 4  # On Hopkins' scale of magnitudes.
-
-# A log-density of Student's t, given t, its df, the root of the effective n, and any more arrays.
-TDensity = Callable[..., Floats]
 
 
 class AboutD(Study):
@@ -134,7 +130,7 @@ class MeanComparison(AboutD, Rankable):
 
     @property
     def difference(self) -> Estimate:
-        """The difference in the units of the scores. For two groups it has Welch's SE and df."""
+        """The difference in the units of the scores. It has the study's own t and df."""
         if not self.samples:
             raise ValueError(
                 "A t or a d alone does not say what the difference is in raw units. "
@@ -145,16 +141,14 @@ class MeanComparison(AboutD, Rankable):
     _in_raw_units = difference
 
     def _log_likelihood(self, value: Floats) -> Floats:
-        return self._log_density(
-            lambda t, df, root_n, d: noncentral_t_logpdf(t, df, d * root_n), value
-        )
+        return noncentral_t_logpdf(self.t, self.df, value * self.effective_n**0.5)
 
     def _log_blurred(self, mean: Numbers, sd: Numbers) -> Floats:
-        return self._log_density(_blurred_logpdf, mean, sd)
-
-    def _log_density(self, density: TDensity, *more: Floats) -> Floats:
-        """A density of Student's t, at this study's t."""
-        return density(self.t, self.df, self.effective_n**0.5, *more)
+        # A normal d only widens the noise on top of t, so t stays a noncentral t.
+        root_n = self.effective_n**0.5
+        stretch = np.hypot(1, sd * root_n)
+        shift = mean * root_n / stretch
+        return noncentral_t_logpdf(self.t / stretch, self.df, shift) - np.log(stretch)
 
     def _statistic(self, value: Numbers) -> tuple[Numbers, Numbers]:
         return self.t, self.df  # The value moves the distribution of t, not t itself.
@@ -191,12 +185,6 @@ class MeanComparison(AboutD, Rankable):
 
     def _t_rows(self) -> dict[str, str]:
         return {f"t({rounded(self.df)})": rounded(self.t), "observed d": rounded(self.d)}
-
-
-def _blurred_logpdf(t: Floats, df: Floats, root_n: Floats, mean: Floats, sd: Floats) -> Floats:
-    """A normal d only widens the noise on top of t, so t stays a noncentral t."""
-    stretch = np.hypot(1, sd * root_n)
-    return noncentral_t_logpdf(t / stretch, df, mean * root_n / stretch) - np.log(stretch)
 
 
 def checked_t(t: ArrayLike) -> Numbers:

@@ -65,7 +65,7 @@ class OneGroup(MeanComparison):
         if scale:
             middle = find_name(null, scale, "level for null=")
             self._store(comparison=f"the answers minus {apa.quoted(middle)}")
-            self._hold_labels(Scores({"": scores}, null=scale.index(str(middle)) + 1), scale)
+            self._hold_ranks(Scores({"": scores}, null=scale.index(str(middle)) + 1), scale)
         else:
             self._compare(summarise(scores, "the scores"), null, "the scores")
 
@@ -193,11 +193,14 @@ class Paired(OneGroup):
         names = two_names(names, first, second)
         self._store(names=names, comparison=" minus ".join(names), dropped=dropped)
         if scale:
-            self._hold_labels(named_pairs(names, (a, b), "pairs"), scale)
+            self._hold_ranks(named_pairs(names, (a, b), "pairs"), scale)
         else:
             sample = summarise(a - b, "the complete pairs", size=np.abs(a).max(initial=0))
-            self._compare(sample, 0, "the differences")
-            self._store(pairs=(a, b))
+            if sample.sd or not (a - b).any():
+                self._compare(sample, 0, "the differences")
+                self._store(pairs=(a, b))
+            else:
+                self._hold_ranks(named_pairs(names, (a, b), "pairs"))
 
     @classmethod
     def from_table(  # type: ignore[override]

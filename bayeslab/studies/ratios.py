@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from bayeslab import validate
 from bayeslab.arrays import Numbers, Span, plain
 from bayeslab.formatting import interval_text, rounded
+from bayeslab.prose.paragraph import joined
 from bayeslab.studies.base import Threshold, as_study, trivial_band
 from bayeslab.studies.binomial import Binomial
 from bayeslab.studies.estimate import Estimate
@@ -19,6 +20,7 @@ from bayeslab.studies.two_rates import TwoRates
 
 __all__ = ["Percent", "Ratio"]
 
+_HALVES = "a count was 0, so a half was added to each of the four"
 _LARGEST_LOG = 200.0  # A hopelessly wide interval must not overflow on its way back.
 
 
@@ -84,7 +86,7 @@ class LogEstimate(Estimate):
     def _rows(self) -> dict[str, str]:
         interval = interval_text(*map(self.from_log, self.confidence_interval(0.95)))
         rows = super()._rows()
-        logs = f"{rows.pop('value')}, standard error {rows.pop('standard error')}"
+        logs = f"{rows.pop('value')}, {self._error_name} {rows.pop(self._error_name)}"
         shown = f"{rounded(self.from_log(self.value))}, 95% CI {interval}"
         return {type(self).__name__.lower(): shown, "log ratio": logs} | rows
 
@@ -106,6 +108,7 @@ class Ratio(LogEstimate):
     units = "ratios"
     _symbol = "ratio"
     kind = "ratio"  # Or "risk ratio" or "odds ratio", where that is known.
+    halves = False  # Whether a half was added to each count.
     _extreme = log(10)
 
     def _band(self, smallest_important: Threshold) -> Span:
@@ -126,24 +129,33 @@ class Ratio(LogEstimate):
     def from_counts(cls, first: Binomial, second: Binomial, *, of: str = "risks") -> Self:
         """The first rate over the second, or with `of="odds"` their odds ratio.
 
-        The standard error is the usual large-sample one, which is rough for counts below 5.
+        The standard error is the usual large-sample one, which is rough for counts below 5. If a
+        count is 0, a half is added to all four, and the result says so.
+
+        >>> import bayeslab as bl
+        >>> round(Ratio.from_counts(bl.Binomial(0, 20), bl.Binomial(3, 20), of="odds").value, 3)
+        -2.104
         """
         odds = validate.one_of(of, "of", ["risks", "odds"]) == "odds"
-        logs, variance = [], 0.0
         for group in (first, second):
             if not isinstance(group, Binomial):
                 raise TypeError("Give each group as bl.Binomial(successes, trials).")
             as_study(group, single=True)
-            if not (group.successes and group.failures):
-                raise ValueError(
-                    "A ratio's standard error needs a success and a failure in each group. "
-                    "For a rate of 0% or 100%, use bl.TwoRates with bl.update."
-                )
-            logs.append(log(group.successes / (group.failures if odds else group.trials)))
-            variance += 1 / group.successes + (1 / group.failures if odds else -1 / group.trials)
+        counts = np.array([[group.successes, group.failures] for group in (first, second)])
+        halves = not counts.all()
+        successes, failures = counts.T + halves / 2
+        against = failures if odds else successes + failures
+        logs = np.log(successes / against)
+        variance = np.sum(1 / successes + (1 if odds else -1) / against)
         estimate = Estimate(logs[0] - logs[1], variance**0.5, name=f"the ratio of {of}")
         kind, origin = "odds ratio" if odds else "risk ratio", TwoRates(first, second)._origin
-        return cls.of_logs(estimate._replace(**origin, kind=kind, _symbol=kind))
+        return cls.of_logs(estimate._replace(**origin, kind=kind, _symbol=kind, halves=halves))
+
+    def _notes(self) -> str:
+        return joined([super()._notes(), f"{_HALVES.capitalize()}." if self.halves else ""])
+
+    def _left_out_rows(self, what: str = "") -> dict[str, str]:
+        return ({"counts": _HALVES} if self.halves else {}) | super()._left_out_rows(what)
 
 
 class Percent(LogEstimate):
@@ -179,8 +191,12 @@ class Percent(LogEstimate):
         scores = study._scores if isinstance(study, Paired | TwoGroups) else None
         if scores is None:
             raise TypeError("Give a bl.Paired or a bl.TwoGroups that was made from raw scores.")
-        design = Paired if scores.layout == "pairs" else TwoGroups
-        logs = design(*map(log_scores, scores.columns.values()), names=study.names)
+        first, second = map(log_scores, scores.columns.values())
+        logs = (
+            TwoGroups(first, second, names=study.names, equal_sds=study._asked_equal_sds)
+            if isinstance(study, TwoGroups)
+            else Paired(first, second, names=study.names)
+        )
         return cls.of_logs(logs.difference._replace(**study._origin))
 
 

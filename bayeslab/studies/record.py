@@ -12,8 +12,9 @@ from bayeslab.prose import apa
 from bayeslab.prose.paragraph import joined
 from bayeslab.result import Reportable, Summary
 
-ORIGIN = ("outcome", "adjustment", "dropped", "excluded", "other_groups")
+ORIGIN = ("outcome", "adjustment", "dropped", "losses", "excluded", "other_groups")
 POOLED, SEPARATE = ", assuming equal variances", ", allowing for unequal variances"
+ROBUST = ", with a robust (HC3) standard error"
 
 
 class ClassicalTest(NamedTuple):
@@ -49,6 +50,7 @@ class Record(Reportable, Summary):
     outcome: str = ""  # What was measured, if the data name it.
     adjustment: str = ""  # Such as "age = 40".
     dropped: int = 0  # Values, or pairs, left out because of a gap.
+    losses: str = ""  # How those fell among the groups, such as "3 of 20 in a and 0 of 20 in b".
     excluded: int = 0  # Values, or pairs, that the user left out with drop=. Not in `dropped`.
     other_groups: tuple[str, ...] = ()  # Groups of a table that are not part of the study.
 
@@ -125,10 +127,11 @@ class Record(Reportable, Summary):
 
     def _notes(self) -> str:
         groups = apa.series(map(apa.quoted, self.other_groups))
+        losses = self.losses and f" ({self.losses})"
         left_out = apa.series(
             words
             for applies, words in [
-                (self.dropped, f"{apa.count(self.dropped, 'case')} with missing data"),
+                (self.dropped, f"{apa.count(self.dropped, 'case')} with missing data{losses}"),
                 (self.excluded, f"{apa.count(self.excluded, 'case')} judged invalid"),
                 (groups, f"the group{'s' * (len(self.other_groups) > 1)} {groups}"),
             ]
@@ -147,6 +150,7 @@ class Record(Reportable, Summary):
         rows = [
             (self.adjustment, "adjusted to", self.adjustment),
             (self.dropped, f"{what} dropped", f"{self.dropped} (missing data)"),
+            (self.losses, "dropped by group", self.losses),
             (self.excluded, f"{what} excluded", f"{self.excluded} (by drop=)"),
             (self.other_groups, "groups left out", listed(self.other_groups)),
         ]

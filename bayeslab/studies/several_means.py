@@ -9,15 +9,16 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from bayeslab import validate
-from bayeslab.arrays import Floats
+from bayeslab.arrays import Floats, Numbers
 from bayeslab.data.columns import find_name
-from bayeslab.distributions.families import Cauchy, StudentT
+from bayeslab.distributions.families import StudentT
 from bayeslab.formatting import as_code
-from bayeslab.numerics.separate_sds import combined_error
+from bayeslab.numerics.g_priors import FACTOR_SCALE
+from bayeslab.numerics.spreads import Error
 from bayeslab.prose.paragraph import say
 from bayeslab.prose.tables import statistics_table
 from bayeslab.studies.base import Model
-from bayeslab.studies.estimate import Estimate
+from bayeslab.studies.estimate import CauchyInSDs, Estimate, with_error
 from bayeslab.studies.record import POOLED, SEPARATE
 
 Weights = ArrayLike | Mapping[Any, float]
@@ -29,18 +30,18 @@ class Means(Model):
     names: tuple[str, ...]
     means: Floats
     df: int  # Of the pooled SD.
-    equal_sds: bool
+    equal_sds: bool  # Whether all the groups together share one SD.
     _counted = "values"  # What it is that may have been left out.
     _factor_source = "Rouder et al., 2012"
     _how_to_pick = "Take one effect with bl.contrast, or test theories with bl.compare_hypotheses."
 
     @abstractmethod
-    def _variances(self, weights: Floats) -> tuple[Floats, Floats]:
-        """What each group adds to the variance of a weighted sum, on a last axis; and its df."""
+    def _error(self, weights: Floats) -> Error:
+        """That of a weighted sum of the means; of several, if `weights` has rows."""
 
-    @abstractmethod
-    def _prior_scale(self, weights: Floats) -> float:
-        """The width that the default prior on all the effects implies for one contrast."""
+    def _prior_scale(self, weights: Floats, error: Error) -> Numbers:
+        """The width that the default prior on all the effects implies for a contrast."""
+        return FACTOR_SCALE * error.sd * np.linalg.norm(weights, axis=-1)
 
     @property
     @abstractmethod
@@ -65,20 +66,19 @@ class Means(Model):
     def _all_means(self) -> "Means":
         return self
 
-    def _estimates(self, weights: Floats) -> Estimate:
+    def _estimates(self, weights: Floats, error: Error | None = None) -> Estimate:
         """A weighted sum of the means; a batch of them, if `weights` has rows."""
         centre = self.means.mean()  # Taken out, so that large means lose no digits.
         value = weights @ (self.means - centre) + np.sum(weights, axis=-1) * centre
-        variances, dfs = self._variances(weights)
-        se, df = combined_error(variances.T, np.broadcast_to(dfs, variances.shape).T)
-        estimate = Estimate(value, se, self.df if self.equal_sds else df)
-        return estimate._replace(**self._origin, welch=not self.equal_sds)
+        return with_error(value, error or self._error(weights))._replace(**self._origin)
 
     def _contrast(self, weights: Floats, name: str = "") -> Estimate:
-        prior = Cauchy(0, self._prior_scale(weights))
-        name = name or contrast_name(weights, self.names)
-        effect = self._estimates(weights)
-        return effect._replace(name=name, default_prior=prior, _factor_source=self._factor_source)
+        error = self._error(weights)
+        return self._estimates(weights, error)._replace(
+            name=name or contrast_name(weights, self.names),
+            default_prior=CauchyInSDs(0, self._prior_scale(weights, error)),
+            _factor_source=self._factor_source,
+        )
 
     @property
     def _spreads(self) -> str:  # type: ignore[override]

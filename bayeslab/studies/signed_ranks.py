@@ -1,15 +1,21 @@
-"""Pairs, or one group, judged by the signs of the differences and the order of their sizes."""
+"""Pairs, judged by the signs of the differences and the order of their sizes.
+
+With no effect, a pair's difference is as likely either way round. One group's distances from a
+value have no such symmetry, since skew alone breaks it, so there only the signs count.
+"""
 
 from functools import cached_property
 
 import numpy as np
 
-from bayeslab.arrays import Floats, Integers
+from bayeslab.arrays import Flags, Floats, Integers
 from bayeslab.formatting import rounded
 from bayeslab.prose import apa
 from bayeslab.prose.paragraph import say
 from bayeslab.studies.ranks import Ranks, tidy_sum, tied_blocks
 from bayeslab.studies.record import ClassicalTest, Scores
+
+_MOST_FOR_EXACT = 50  # Differences that are not 0. Beyond that the normal curve is close.
 
 
 class SignedRanks(Ranks):
@@ -31,11 +37,24 @@ class SignedRanks(Ranks):
         return int(self.differences.min() >= 0) - int(self.differences.max() <= 0)
 
     def _rank_test(self, alternative: str) -> ClassicalTest:
-        from scipy import stats
+        from scipy import stats  # Slow to import, and most notebooks never need it.
 
-        w, p = stats.wilcoxon(self.differences, alternative=alternative)
+        if len(self._blocks) == 1:  # Every difference has the same size, so only signs are left.
+            above, below = self._blocks[0].tolist()
+            p = stats.binomtest(above, above + below, alternative=alternative).pvalue
+            null = f"the differences ({self.comparison}) are as often above 0 as below it"
+            return ClassicalTest(self._sign_test, null, "differences above 0", above, float(p))
+        moved = self.differences[self.differences != 0]
+        w, p = stats.wilcoxon(moved, alternative=alternative, method="asymptotic")
+        if len(moved) <= _MOST_FOR_EXACT:
+            p = _exact_p(stats.rankdata(np.abs(moved)), moved > 0, alternative)
         null = f"the differences ({self.comparison}) lie symmetrically around 0"
         return ClassicalTest("A Wilcoxon signed-rank test", null, "W", tidy_sum(w), float(p))
+
+    @property
+    def _sign_test(self) -> str:
+        answers = np.unique(np.concatenate(list(self.scores.columns.values())))
+        return "McNemar's exact test" if self._is_paired and len(answers) == 2 else "A sign test"
 
     @property
     def _size(self) -> int:
@@ -52,16 +71,15 @@ class SignedRanks(Ranks):
     def _descriptives(self) -> str:
         columns = self.scores.columns.items()
         each = (say("{} ({})", name or "scores", self._median_and_n(v)) for name, v in columns)
-        skew = " No effect meant symmetry around the null value, which skew alone can break."
         return say(
-            "The analysis used {}{}{}. The differences ({}{}) were analysed as signed ranks: {}.{}",
-            "paired scores for " * self._is_paired,
+            "The analysis used {}{}{}. The differences ({}{}) were analysed {}: {}.",
+            "paired scores for " if self._is_paired else "",
             apa.series(each),
             self._on_outcome,
             self.comparison,
-            ", in steps of the scale" * bool(self.levels),
+            ", in steps of the scale" if self.levels and self._is_paired else "",
+            "as signed ranks" if self._is_paired else "by their signs alone",
             self._signs,
-            "" if self._is_paired else skew,
         )
 
     @property
@@ -70,7 +88,7 @@ class SignedRanks(Ranks):
         return f"{rounded(above)} above 0, {rounded(below)} below and {rounded(self._zeros)} at 0"
 
     def _title(self) -> str:
-        return f"Signed ranks: {self.comparison}"
+        return f"{'Signed ranks' if self._is_paired else 'Signs'}: {self.comparison}"
 
     def _rows(self) -> dict[str, str]:
         left_out = self._left_out_rows("pairs" if self._is_paired else "values")
@@ -84,5 +102,19 @@ def signed_ranks(scores: Scores, comparison: str) -> SignedRanks:
     size = np.abs(np.append(first, second)).max() + 1e-100
     differences = np.round(first - second, 12 - int(np.log10(size)))
     if len(differences) < 2 or not differences.any():
-        raise ValueError("Signed ranks need at least 2 people, and a difference that is not 0.")
+        raise ValueError("Ranks need at least 2 people, and a difference that is not 0.")
+    if scores.layout != "pairs":
+        differences = np.sign(differences)
     return SignedRanks._of(scores=scores, differences=differences, comparison=comparison)
+
+
+def _exact_p(ranks: Floats, is_above: Flags, alternative: str) -> float:
+    """From the sum of the positive ranks under every way of giving them signs, ties and all."""
+    doubled = np.rint(2 * ranks).astype(int)  # A tied rank may end in a half.
+    chances = np.zeros(doubled.sum() + 1)
+    chances[0] = 1
+    for rank in doubled:
+        chances = (chances + np.roll(chances, rank)) / 2
+    observed = doubled[is_above].sum()
+    tails = {"less": chances[: observed + 1].sum(), "greater": chances[observed:].sum()}
+    return min(tails.get(alternative, 2 * min(tails.values())), 1)

@@ -10,19 +10,22 @@ from bayeslab import validate
 from bayeslab.arrays import Numbers
 from bayeslab.data import split
 from bayeslab.data.checked import CheckedTable, Marks, Name, Names
-from bayeslab.distributions.families import Cauchy
+from bayeslab.data.design import Factor, People, Rows, as_list, complete_people
 from bayeslab.formatting import interval_text, rounded, to_precision
 from bayeslab.numerics.line import fit_line
-from bayeslab.numerics.separate_sds import combined_error
 from bayeslab.prose import apa
 from bayeslab.prose.paragraph import say
 from bayeslab.studies.base import Model
 from bayeslab.studies.estimate import Estimate
-from bayeslab.studies.means import DEFAULT_SCALE
+from bayeslab.studies.linear.design import Design
+from bayeslab.studies.linear.effects import Effects
+from bayeslab.studies.linear.stops import checked_losses
 from bayeslab.studies.ratios import Percent, log_scores
 from bayeslab.studies.samples import groups_words, range_text, require_variation, summarise
 
 __all__ = ["controlled_trial", "crossover"]
+
+_SAFE_FROM_LOSSES = "With the first score as covariate=, losses that follow from it do no harm."
 
 
 class Arm(NamedTuple):
@@ -87,6 +90,7 @@ def crossover(
     drop: Marks = (),
     keep: Marks = (),
     independent: bool = False,
+    equal_sds: bool | None = None,
 ) -> Trial:
     """The effect of a treatment that everyone had, against the same people's control scores.
 
@@ -95,13 +99,16 @@ def crossover(
     effect is that at the covariate's mean, or `at` another value.
 
     `drop` and `keep` settle a value or row that looks suspect, and `independent=True` says that
-    each row is a different person. The analysis follows Hopkins (2006).
+    each row is a different person. `equal_sds=True` never uses a robust error for the covariate's
+    line. The analysis follows Hopkins (2006).
 
     >>> import bayeslab as bl
     >>> trial = crossover(bl.load_table("sleep"), treatment="drug_2", control="drug_1")
     >>> round(trial.difference.value, 2), round(trial.baseline_sd, 2)
     (1.58, 1.79)
     """
+    if equal_sds is not None and covariate is None:
+        raise ValueError("A crossover has one group, so equal_sds= needs a covariate= to be about.")
     checked = CheckedTable(table, drop, keep, independent)
     people = _people(checked, control, treatment, percent, covariate)
     name = " minus ".join(
@@ -113,8 +120,8 @@ def crossover(
         "outcome": f"{_columns_text(treatment)} against {_columns_text(control)}",
         "design_words": "a crossover, in which the same people had both conditions",
     }
-    groups = {name: people.dropna()}
-    return _trial("Crossover", groups, ("control", "treatment"), origin, percent, covariate, at)
+    groups, occasions = {name: people.dropna()}, ("control", "treatment")
+    return _trial("Crossover", groups, occasions, origin, percent, covariate, at, equal_sds)
 
 
 def controlled_trial(
@@ -130,11 +137,12 @@ def controlled_trial(
     drop: Marks = (),
     keep: Marks = (),
     independent: bool = False,
+    equal_sds: bool | None = None,
 ) -> Trial:
     """The mean change in a treated group, minus the mean change in a control group.
 
-    `by` names the column of groups, and `order` is [treated, control]. Each group has its own SD,
-    and its own slope on any `covariate`.
+    `by` names the column of groups, and `order` is [treated, control]. Each group has its own slope
+    on any `covariate`. The SD is pooled as in `TwoGroups`, with the same `equal_sds`.
 
     The `table` has a row for each person, with their scores in `pre` and `post`. `percent`, `at`,
     `drop`, `keep` and `independent` are as in `crossover`. The analysis follows Hopkins (2006).
@@ -164,7 +172,23 @@ def controlled_trial(
         "outcome": f"the change from {_columns_text(pre)} to {_columns_text(post)}",
         "design_words": "two independent groups",
     }
-    return _trial(title, arms, ("before", "after"), origin, percent, covariate, at)
+    twice = _measured_twice(checked, people, by, tuple(arms)) if origin["dropped"] else None
+    origin["losses"] = twice.left_out["losses"] if twice else ""
+    trial = _trial(title, arms, ("before", "after"), origin, percent, covariate, at, equal_sds)
+    if twice and covariate not in as_list(pre):
+        checked_losses(Design(twice, (), equal_sds), _SAFE_FROM_LOSSES)
+    return trial
+
+
+def _measured_twice(
+    table: CheckedTable, people: pd.DataFrame, by: Name, arms: tuple[str, ...]
+) -> People:
+    """A trial as a mixed design, with those who left it."""
+    codes = table.names(table.find(by)).set_categories(arms).codes
+    factors = [Factor("group", arms, within=False), Factor("time", ("pre", "post"), within=True)]
+    rows = Rows(factors, {"group": np.where(codes < 0, np.nan, codes)}, {}, codes >= 0, [])
+    after = (people["start"] + people["change"]).mask(people["x"].isna())
+    return complete_people(rows, np.c_[people["start"], after], table.excluded_rows(), "")
 
 
 def _columns_text(columns: Name | Names) -> str:
@@ -197,6 +221,7 @@ def _trial(
     percent: bool,
     covariate: Name,
     at: float | None,
+    equal_sds: bool | None,
 ) -> Trial:
     if at is not None and covariate is None:
         raise ValueError("at= is a value of the covariate, so name its column with covariate=.")
@@ -204,16 +229,11 @@ def _trial(
     at = everyone["x"].mean() if at is None else validate.number(at, "at")
     adjusted = covariate is not None
     arms = {name: _arm(name, people, adjusted, at) for name, people in groups.items()}
-    variances = np.array([arm.se**2 for arm in arms.values()])
-    require_variation(sum(variances), "the changes")
-    se, df = combined_error(variances, [arm.df for arm in arms.values()])
-    treated, *control = (arm.mean for arm in arms.values())
-    effect = Estimate(treated - sum(control), se, df, name=" minus ".join(arms))
+    require_variation(sum(arm.sd for arm in arms.values()), "the changes")
     origin = origin | {"adjustment": "" if covariate is None else f"{covariate} = {rounded(at)}"}
-    sd = float(np.mean([arm.sd**2 for arm in arms.values()])) ** 0.5
-    prior = Cauchy(0, DEFAULT_SCALE * sd)  # The default for d, in the units of the changes.
     origin["_descriptives"] = partial(_descriptives, arms, origin["outcome"], percent, adjusted)
-    effect = effect._replace(**origin, welch=bool(control), default_prior=prior)
+    effect = _effect(groups, at if adjusted else None, validate.choice(equal_sds, "equal_sds"))
+    effect = effect._replace(**origin)
     return Trial._of(
         design=design,
         arms=arms,
@@ -227,6 +247,19 @@ def _trial(
         },
         **origin,
     )
+
+
+def _effect(groups: dict[str, pd.DataFrame], at: float | None, equal_sds: bool | None) -> Estimate:
+    """The effect in a linear model of the changes. With an `at`, each group has its own line."""
+    everyone, sizes = pd.concat(groups.values()), [*map(len, groups.values())]
+    factors = (Factor("group", tuple(groups), within=False),) if len(groups) > 1 else ()
+    held = {} if at is None else {"x": at}
+    cells, changes = np.repeat(np.arange(len(sizes)), sizes), everyone[["change"]].to_numpy()
+    covariates = {name: everyone[name].to_numpy(copy=True) for name in held}
+    people = People(factors, changes, cells, covariates, {"dropped": 0})
+    design = Design(people, [("group", name) for name in held], equal_sds)
+    means = Effects(design, {}).means([factor.name for factor in factors], held)
+    return means._contrast(np.array([1.0, -1.0][: len(groups)]), " minus ".join(groups))
 
 
 def _descriptives(arms: dict[str, Arm], outcome: str, percent: bool, adjusted: bool) -> str:

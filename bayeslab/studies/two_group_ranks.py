@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from bayeslab.arrays import Floats, Integers
-from bayeslab.numerics.separate_sds import combined_error, safe_to_pool
+from bayeslab.numerics.spreads import combined_error, pools
 from bayeslab.studies.ranks import Ranks, tidy_sum, tied_blocks
 from bayeslab.studies.record import ClassicalTest, Scores
 from bayeslab.studies.samples import groups_words
@@ -57,7 +57,7 @@ class TwoGroupRanks(Ranks):
         ties = 1 - np.sum((blocks.sum(axis=1) / ns.sum()) ** 3)
         doubt = se**2 * (1 + 2 / df) / (ties / 12 * np.sum(1 / ns))
         smaller, larger = variances[np.argsort(ns)]
-        misleads = not safe_to_pool(*sorted(ns)) and smaller > 2.4 * larger and min(ns) >= 5
+        misleads = not pools(min(ns), max(ns)) and smaller > 2.4 * larger and min(ns) >= 5
         return doubt if self.equal_sds is False or (misleads and doubt > 1) else None
 
     @cached_property

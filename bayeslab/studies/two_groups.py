@@ -9,18 +9,16 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from bayeslab import validate
-from bayeslab.arrays import Floats, Numbers, plain
+from bayeslab.arrays import Numbers, plain
 from bayeslab.data import split
 from bayeslab.data.checked import CheckedTable, Marks, Name, Names
 from bayeslab.data.ratings import RatingReader
 from bayeslab.formatting import rounded
-from bayeslab.numerics.integrate import log_sum
-from bayeslab.numerics.separate_sds import combined_error, safe_to_pool, variance_factors
-from bayeslab.numerics.tails import Tails, noncentral_t_tails
+from bayeslab.numerics.spreads import combined_error, pools
 from bayeslab.prose import apa
 from bayeslab.prose.paragraph import say
 from bayeslab.studies.estimate import Estimate
-from bayeslab.studies.means import MeanComparison, TDensity, checked_t
+from bayeslab.studies.means import MeanComparison, checked_t
 from bayeslab.studies.rankable import on_one_scale
 from bayeslab.studies.ranks import Ranks
 from bayeslab.studies.record import POOLED, SEPARATE, Scores
@@ -70,6 +68,7 @@ class TwoGroups(MeanComparison):
     _design = "two independent groups"
     names: tuple[str, str] = ("first", "second")
     _asked_equal_sds: bool | None = None
+    _sd: float  # The one that d counts in.
 
     def __init__(
         self,
@@ -85,11 +84,10 @@ class TwoGroups(MeanComparison):
         labels = [f"the group {name!r}" for name in names]
         (a, gaps_a), (b, gaps_b) = complete(first, labels[0]), complete(second, labels[1])
         self._store(dropped=gaps_a + gaps_b, outcome=shared_name(first, second))
-        if equal_sds is not None:
-            self._store(_asked_equal_sds=validate.flag(equal_sds, "equal_sds"))
+        self._store(_asked_equal_sds=validate.choice(equal_sds, "equal_sds"))
         if scale:
             require_different(names)
-            self._hold_labels(Scores(dict(zip(names, (a, b), strict=True))), scale)
+            self._hold_ranks(Scores(dict(zip(names, (a, b), strict=True))), scale)
         else:
             self._compare(summarise(a, labels[0]), summarise(b, labels[1]), names, equal_sds)
 
@@ -166,16 +164,15 @@ class TwoGroups(MeanComparison):
     ) -> None:
         require_different(names)
         require_variation(max(first.sd, second.sd) >= validate.SMALLEST, "either group")
-        if equal_sds is None:
-            equal_sds = safe_to_pool(*sorted([first.n, second.n]))
+        smaller, larger = sorted([first.n, second.n])
+        equal_sds = pools(smaller, larger, validate.choice(equal_sds, "equal_sds"))
         variances = first.sd**2, second.sd**2
         self._store(n1=first.n, n2=second.n, samples=(first, second), names=names)
-        self._store(equal_sds=validate.flag(equal_sds, "equal_sds"))
-        self._store(variance_share=variances[0] / sum(variances))
+        self._store(equal_sds=equal_sds, variance_share=variances[0] / sum(variances))
         weights = (first.n - 1, second.n - 1) if equal_sds else (1, 1)
         sd = ((weights[0] * variances[0] + weights[1] * variances[1]) / sum(weights)) ** 0.5
         t = checked_t((first.mean - second.mean) / sd * self.effective_n**0.5)
-        self._store(t=t, comparison=" minus ".join(names))
+        self._store(t=t, _sd=sd, comparison=" minus ".join(names))
 
     @property
     def _is_pooled(self) -> bool:
@@ -201,43 +198,11 @@ class TwoGroups(MeanComparison):
         share, n1, n2 = np.broadcast_arrays(self.variance_share, self.n1, self.n2)
         return combined_error(np.array([2 * share / n1, 2 * (1 - share) / n2]), [n1 - 1, n2 - 1])
 
-    @cached_property
-    def _as_students_t(self) -> tuple[Floats, Floats, Floats, Floats, Floats]:
-        """The study as a blend of Student's t tests, one for each ratio that the true SDs may have.
-
-        This is the model of Maier and others (2024), with the usual 1 / SD prior on each SD. The
-        last axis holds each test's t, df and root of n, its t over ours, and its log weight.
-        """
-        *factors, log_weights = variance_factors(self.n1 - 1, self.n2 - 1, self.t)
-        summaries = (*(getattr(self, name) for name in self._summaries), self.effective_n)
-        t, n1, n2, pooled, share, n = (np.asarray(value)[..., None] for value in summaries)
-        first, second = 2 * share * factors[0], 2 * (1 - share) * factors[1]
-        squared_se = first / n1 + second / n2
-        stretch = np.where(pooled, 1, (n * squared_se) ** -0.5)
-        root_n = np.where(pooled, n, (first + second) / 2 / squared_se) ** 0.5
-        return t * stretch, n1 + n2 - 2, root_n, stretch, log_weights
-
-    def _log_density(self, density: TDensity, *more: Floats) -> Floats:
-        if self._is_pooled:
-            return super()._log_density(density, *more)
-        t, df, root_n, stretch, log_weights = self._as_students_t
-        logs = density(t, df, root_n, *(np.asarray(value)[..., None] for value in more))
-        return log_sum(logs + np.log(stretch) + log_weights, axis=-1)
-
-    def _tails(self, value: Numbers) -> Tails:
-        if self._is_pooled:
-            return super()._tails(value)
-        t, df, root_n, _, log_weights = self._as_students_t
-        tails = noncentral_t_tails(t, df, np.asarray(value)[..., None] * root_n)
-        below, above = (np.minimum(np.sum(tail * np.exp(log_weights), -1), 1) for tail in tails)
-        return below, above
-
     def _raw_difference(self) -> Estimate:
         first, second = self.samples
-        variances = np.array([sample.sd**2 / sample.n for sample in self.samples])
-        se, df = combined_error(variances, [first.n - 1, second.n - 1])
-        estimate = Estimate(first.mean - second.mean, se, df, name=self.comparison)
-        return estimate._replace(**self._origin, welch=True)
+        se = self._sd / self.effective_n**0.5
+        estimate = Estimate(first.mean - second.mean, se, self.df, name=self.comparison)
+        return estimate._replace(**self._origin, welch=not self._is_pooled)
 
     def _ranked(self, scores: Scores) -> Ranks:
         return two_group_ranks(scores, self._asked_equal_sds)

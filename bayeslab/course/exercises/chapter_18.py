@@ -14,9 +14,11 @@ def _effects(cells: Floats) -> Floats:
     return np.concatenate([rows, columns, np.diff(np.diff(cells)[:, 0])])
 
 
-def _interaction_bf(kind: str) -> float:
+def _interaction_bf(kind: str, equal_sds: bool | None = None) -> float:
     table, factors = bl.load_table("blues"), ["treatment", "antidepressants"]
-    model = bl.LinearModel.from_table(table, "month_2", by=factors, covariates="before")
+    model = bl.LinearModel.from_table(
+        table, "month_2", by=factors, covariates="before", equal_sds=equal_sds
+    )
     return bl.compare_models(model, null="before").effects[kind]["treatment:antidepressants"]
 
 
@@ -92,6 +94,8 @@ EXERCISES = {
             "That is the Bayes factor for the interaction. Divide 1 by it.": lambda: (
                 _interaction_bf("bf_matched")
             ),
+            "That pools the SD, as JASP does. These cells differ in size, so by default each keeps "
+            "its own.": lambda: 1 / _interaction_bf("bf_matched", equal_sds=True),
         },
         hints=[
             'Give both factors to `by` in a list, and compare the models with `null="before"`.',

@@ -16,9 +16,11 @@ def _t(sums: Floats, ddof: int = 1) -> float:
     return sums.mean() / sums.std(ddof=ddof) * len(sums) ** 0.5
 
 
-def _anorexia(term: str, kind: str = "bf_matched") -> float:
+def _anorexia(term: str, kind: str = "bf_matched", equal_sds: bool | None = None) -> float:
     table, wide = bl.load_table("anorexia"), ["before", "after"]
-    model = bl.LinearModel.from_table(table, columns=wide, within="time", by="treatment")
+    model = bl.LinearModel.from_table(
+        table, columns=wide, within="time", by="treatment", equal_sds=equal_sds
+    )
     return bl.compare_models(model).effects[kind][term]
 
 
@@ -111,6 +113,8 @@ EXERCISES = {
             "That is for the average weights. Different changes are an interaction.": lambda: (
                 _anorexia("treatment")
             ),
+            "That pools the SD, as JASP does. These groups differ in size, so by default each "
+            "keeps its own.": lambda: _anorexia("treatment:time", equal_sds=True),
         },
         hints=[
             'The table is wide: use `columns=["before", "after"]`, `within="time"` and `by`.',

@@ -86,12 +86,11 @@ EXERCISES = {
         key=lambda: bl.bayes_factor(bl.Counts(TRAVEL)).bf10,
         decimals=1,
         mistakes={
-            "That fixes only the grand total. Here the design set the size of each year's "
-            "group.": lambda: bl.bayes_factor(bl.Counts(TRAVEL, "total")).bf10,
-            "That has a row for each way of travelling. The rows are the groups whose sizes "
-            "were fixed.": lambda: (
-                bl.bayes_factor(bl.Counts(np.transpose(list(TRAVEL.values())))).bf10
+            "That is JASP's Bayes factor, whose null has a flat prior. The default gives both "
+            "hypotheses the same expectation of the totals.": lambda: (
+                bl.bayes_factor(bl.Counts(TRAVEL, flat_null=True)).bf10
             ),
+            "That is BF₀₁. Turn it over.": lambda: bl.bayes_factor(bl.Counts(TRAVEL)).bf01,
         },
         hints=[
             "Walking, cycling and the bus have no order, so this is a table of counts.",
@@ -101,8 +100,8 @@ EXERCISES = {
             travel = bl.Counts({"first year": [22, 10, 8], "final year": [10, 13, 17]})
             answer = bl.bayes_factor(travel).bf10
         """,
-        explanation="That is moderate evidence that the years differ. It does not say how they "
-        "differ; `travel.rates()` does.",
+        explanation="That falls just short of moderate evidence that the years differ. It does not "
+        "say how they differ; `travel.rates()` does.",
     ),
     "20.4": CodeExercise(
         key=_pairs_won,

@@ -69,12 +69,12 @@ def rope_verdict(**settings: Any) -> Explorer:
 
 
 def one_outlier(**settings: Any) -> Explorer:
-    """Two made-up groups with one score to move, as Welch's t test and `bl.best` each see them.
+    """Two made-up groups with one score to move, as the t test and `bl.best` each see them.
 
     The keyword `score` sets where the slider starts.
 
     >>> one_outlier(score=20).sentence
-    "Welch's t test: difference ... Robust model: median ..."
+    "The t test: difference ... Robust model: median ..."
     """
     evenly = (np.arange(25) + 0.5) / 25  # Even quantiles make two ideally normal samples.
     drug, placebo = Normal(106, 8).quantile(evenly), Normal(100, 8).quantile(evenly)
@@ -91,7 +91,7 @@ def one_outlier(**settings: Any) -> Explorer:
         score_rows(left, {"drug": np.append(others, score), "placebo": placebo}, score, (-10, 230))
         two_estimates(right, StudentT(estimate.value, estimate.se, estimate.df), robust, (-10, 22))
         return (
-            f"Welch's t test: difference {estimate.value:.2f}, "
+            f"The t test: difference {estimate.value:.2f}, "
             f"{p_text(significance_test(estimate).p)}. "
             f"Robust model: median {robust.median:.2f}, 95% HDI {robust.hdi()}."
         )

@@ -69,7 +69,7 @@ def broken_glass(**settings: Any) -> Explorer:
     Keywords set where the controls start: `smashed`, `hit`, `control` and `copies`.
 
     >>> broken_glass().sentence
-    'With 50 people in each group, the chi-square test gives p = .020, and BF₁₀ = 1.16: ...'
+    'With 50 people in each group, the chi-square test gives p = .020, and BF₁₀ = 1.54: ...'
     """
 
     def draw(ax: Axes, copies: int, **saw_glass: int) -> str:

@@ -69,7 +69,8 @@ def correlation(draft: Draft) -> None:
     if values["source"] == a.PUBLISHED:
         draft.script.let("study", call("bl.Correlation.from_r", **_given(draft, "r", "n")))
     else:
-        _from_table(draft, "Correlation.from_table", **_two(draft), levels=values["levels"])
+        options = {"levels": values["levels"], "equal_sds": _equal_sds(draft)}
+        _from_table(draft, "Correlation.from_table", **_two(draft), **options)
     study = _ranks_or_scores(draft, "The Two Measures, Plotted Against Each Other")
     prior = None if study != STUDY else call("bl.StretchedBeta", values["r_width"])
     _verdicts(draft, study, values["smallest_r"], prior)
@@ -79,6 +80,7 @@ def correlations(draft: Draft) -> None:
     ranks = draft.values["method"] == a.RANKS or None
     prior = None if ranks else call("bl.StretchedBeta", draft.values["r_width"])
     options = _given(draft, "columns", "levels") | _alternative(draft)
+    options["equal_sds"] = _equal_sds(draft)
     _from_table(draft, "correlations", variable="result", ranks=ranks, prior=prior, **options)
     draft.results.append(RESULT)
     logs = draft.script["result"].table["log_bf10"]
@@ -95,15 +97,12 @@ def linear_model(draft: Draft) -> None:
     model = _model(draft)
     draft.result("test", "bl.significance_test", MODEL)
     is_regression = values["question"] == a.PREDICT
-    if _equal_sds(draft) is False:
-        _each_effect(draft)
-    else:
-        adjusted = None if is_regression else values["covariates"]
-        found = draft.result("result", "bl.compare_models", MODEL, null=adjusted)
-        draft.picture("The Probability of Each Model", "models", RESULT)
-        logs = found.effects["log_bf_matched"].rename(model._term_words)
-        each = (f"{bf_text(log)} for {term}" for term, log in logs.items())
-        draft.sentence = f"The Bayes factor for including each term is {'; '.join(each)}."
+    adjusted = None if is_regression else values["covariates"]
+    found = draft.result("result", "bl.compare_models", MODEL, null=adjusted)
+    draft.picture("The Probability of Each Model", "models", RESULT)
+    logs = found.effects["log_bf_matched"].rename(model._term_words)
+    each = (f"{bf_text(log)} for {term}" for term, log in logs.items())
+    draft.sentence = f"The Bayes factor for including each term is {'; '.join(each)}."
     factors = list(model._fitted.factors.values())
     if is_regression:
         draft.table("Coefficients of the Full Model", "slopes", f"model.coefficients{_PLAIN}")
@@ -118,13 +117,19 @@ def trial(draft: Draft) -> None:
     values, script = draft.values, draft.script
     by, order = values["by"], [values["first"], values["second"]]
     which = {"outcome": values["outcome"], "by": by, "covariates": values["before"]}
-    _from_table(draft, "LinearModel.from_table", variable="model", **which, order=order)
+    adjusted, equal_sds = values["baseline"] == a.ADJUST, _equal_sds(draft)
+    # For changes, the model is only there to be drawn.
+    which["interactions"] = (
+        _interactions(draft, [by], [values["before"]]) if adjusted else Code("[]")
+    )
+    which |= {"order": order, "equal_sds": equal_sds}
+    _from_table(draft, "LinearModel.from_table", variable="model", **which)
     draft.picture("Scores After Treatment Against Those Before, With 95% Bands", "scores", MODEL)
     draft.check_picture = Picture("", "residuals", [MODEL], {})
     when = {"pre": values["before"], "post": values["outcome"], "by": by, "order": order}
     percent = values["baseline"] == a.PERCENT or None
+    when |= {"covariate": values["before"] if adjusted else None, "equal_sds": equal_sds}
     _from_table(draft, "controlled_trial", variable="trial", **when, percent=percent)
-    adjusted = values["baseline"] == a.ADJUST
     script.let("study", call("model.effect", by) if adjusted else Code("trial.difference"))
     if adjusted:
         draft.table(
@@ -195,8 +200,9 @@ def _model(draft: Draft) -> Any:
     which = _given(draft, "outcome", "id", "covariates") | {"by": by, "order": orders}
     if values["columns"]:
         which["within"], which["columns"] = repeated_factors(values)
-    equal_sds = _equal_sds(draft)
-    _from_table(draft, "LinearModel.from_table", variable="model", **which, equal_sds=equal_sds)
+    which["interactions"] = _interactions(draft, by, values["covariates"])
+    which["equal_sds"] = _equal_sds(draft)
+    _from_table(draft, "LinearModel.from_table", variable="model", **which)
     model = draft.script["model"]
     levels = {name: len(factor.levels) for name, factor in model._fitted.factors.items()}
     cells = prod(levels.values())
@@ -209,13 +215,12 @@ def _model(draft: Draft) -> Any:
     return model
 
 
-def _each_effect(draft: Draft) -> None:
-    """Without one SD there is no Bayes factor for a whole model, but each simple effect has one."""
-    design = draft.script["model"]._fitted
-    draft.sentence = "With separate SDs, only terms with two levels get a Bayes factor."
-    for i, term in enumerate(design.factor_terms, 1):
-        if all(len(design.factors[name].levels) == 2 for name in term):
-            draft.result(f"effect_{i}", "bl.bayes_factor", call("model.effect", ":".join(term)))
+def _interactions(draft: Draft, by: list[str], covariates: list[str]) -> Code | None:
+    """The student's choice of slopes. As code, so that an empty list is written out."""
+    if not (by and covariates) or draft.values["slopes"] == a.AUTOMATIC:
+        return None
+    products = [f"{factor}:{covariate}" for factor in by for covariate in covariates]
+    return Code(repr(products if draft.values["slopes"] == a.OWN_SLOPES else []))
 
 
 def _verdicts(draft: Draft, study: Code, smallest: float, prior: Code | None = None) -> None:
@@ -298,5 +303,4 @@ def _alternative(draft: Draft) -> dict[str, Any]:
 
 
 def _equal_sds(draft: Draft) -> bool | None:
-    has_groups = draft.values["question"] == a.DIFFER or draft.values["also_by"]
-    return a.SPREADS[draft.values["spreads"]] if has_groups else None
+    return None if draft.values["method"] == a.RANKS else a.SPREADS[draft.values["spreads"]]

@@ -45,6 +45,7 @@ DIRECTIONS = {
     "negative (first is lower)": "less",
 }
 SPREADS = {AUTOMATIC: None, "assume one SD, as JASP does": True, "let the SDs differ": False}
+ONE_SLOPE, OWN_SLOPES = "one for all groups", "one for each group"
 READING: dict[str, dict[str, str | None]] = {
     "decimal": {AUTOMATIC: None, "point": ".", "comma": ","},
     "hidden_rows": {"ask me": None, "leave them out": "drop", "include them": "keep"},

@@ -23,35 +23,38 @@ _ONE_EFFECT = ("direction", "schools")
 _PRIOR = ("prior", "centre", "width")
 _D = (*_ONE_EFFECT, *_PRIOR, "smallest_d")
 _TWO_WAYS, _THREE_WAYS = (a.MEANS, a.LOGS), (a.MEANS, a.RANKS, a.ROBUST)
+_MODEL = ("spreads", "slopes")
 _RANKED = (a.MEANS, a.RANKS)
 
 DESIGNS = [  # The first that fits is taken.
     Design("a meta-analysis", {a.STUDIES}, analyses.many_studies, (), ("direction", *_PRIOR)),
-    Design("a controlled trial", {a.TRIAL}, analyses.trial, (), (*_ONE_EFFECT, "smallest_d")),
-    Design("a regression", {a.PREDICT}, analyses.linear_model, _TWO_WAYS, ("spreads",)),
+    Design(
+        "a controlled trial", {a.TRIAL}, analyses.trial, (), (*_MODEL, *_ONE_EFFECT, "smallest_d")
+    ),
+    Design("a regression", {a.PREDICT}, analyses.linear_model, _TWO_WAYS, _MODEL),
     Design(
         "a correlation",
         {a.TOGETHER, "two"},
         analyses.correlation,
         _RANKED,
-        (*_ONE_EFFECT, "r_width", "smallest_r"),
+        ("spreads", *_ONE_EFFECT, "r_width", "smallest_r"),
     ),
     Design(
         "a table of correlations",
         {a.TOGETHER},
         analyses.correlations,
         _RANKED,
-        ("direction", "r_width"),
+        ("spreads", "direction", "r_width"),
     ),
     Design("one rate", {a.FIXED, "rate"}, analyses.one_rate, (), ("chance", "direction")),
     Design("two rates", {"two", "rate"}, analyses.two_rates, (), (*_ONE_EFFECT, "smallest_rate")),
     Design("a table of counts", {"counted"}, analyses.counts),
     Design("one group", {a.FIXED}, analyses.one_group, _THREE_WAYS, ("null", *_D)),
     Design("pairs", {a.SAME, "two", "alone"}, analyses.pairs, _THREE_WAYS, _D),
-    Design("repeated measures", {a.SAME}, analyses.linear_model, _TWO_WAYS, ("spreads",)),
+    Design("repeated measures", {a.SAME}, analyses.linear_model, _TWO_WAYS, _MODEL),
     Design("two groups", {"two", "alone"}, analyses.two_groups, _THREE_WAYS, ("spreads", *_D)),
     Design("several groups", {"alone"}, analyses.several_groups, _TWO_WAYS, ("spreads",)),
-    Design("a factorial design or ANCOVA", set(), analyses.linear_model, _TWO_WAYS, ("spreads",)),
+    Design("a factorial design or ANCOVA", set(), analyses.linear_model, _TWO_WAYS, _MODEL),
 ]
 
 

@@ -22,7 +22,8 @@ _CONTROLS = {
     "separator=": ("separator", "Choose what stands between the cells."),
     "encoding=": ("encoding", "Save it again as CSV UTF-8, or name its encoding."),
     "missing=": ("missing", "If it marks a gap, type it here."),
-    "equal_sds=": ("spreads", "Choose here what to assume, or compare only two groups."),
+    "interactions=": ("slopes", "Choose here whether each group has its own slope."),
+    "covariate=": ("baseline", "Adjusting for the scores before is safe from such losses."),
     "groupby(": ("trials", _AVERAGE),
     "standardised=": ("units", "These effects are too large to be d's. Choose their units."),
     "Percentages are worked out": ("baseline", "A change in percent needs scores above 0."),
@@ -33,7 +34,7 @@ _CONTROLS = {
     "levels=": (None, "Choose another column, or another kind of answer."),
     "order=": (None, "Correct the file, or leave rows out under “Prepare the data”."),
 }
-_SAID_IN_FULL = ("units", "baseline")
+_SAID_IN_FULL = ("standardised=", "Percentages are worked out")
 _CODE = re.compile("|".join([r"\bbl\.\w", r"\bmodel\.\w", *map(re.escape, _CONTROLS)]))
 
 
@@ -88,7 +89,7 @@ def for_the_form(error: ValueError) -> Refusal:
     for option, (control, advice) in _CONTROLS.items():
         if option in str(error):
             sentences = re.split(r"(?<=[.?])\s+(?=[A-Z]|bl\.)", str(error))
-            plain = [] if control in _SAID_IN_FULL else filterfalse(_CODE.search, sentences)
+            plain = [] if option in _SAID_IN_FULL else filterfalse(_CODE.search, sentences)
             return Refusal(" ".join([*plain, advice]), control)
     return Refusal(str(error))
 

@@ -160,6 +160,7 @@ def _analysis(options: Options) -> dict[str, Control]:
         "method": choice("Analyse", options.method),
         "baseline": choice("The scores before", a.BASELINES),
         "spreads": choice("If spreads differ", [*a.SPREADS]),
+        "slopes": choice("Slopes", [a.AUTOMATIC, a.ONE_SLOPE, a.OWN_SLOPES]),
         "direction": choice("Predicted effect", [*a.DIRECTIONS]),
         "prior": choice("Prior for d", [*a.PRIORS]),
         "centre": number_box("Prior centre", 0),
@@ -220,7 +221,9 @@ def _is_used(name: str, v: Settings) -> bool:
         (v["method"] == a.RANKS, "spreads r_width"),
         (v["question"] == a.STUDIES and v["units"] == a.IN_UNITS, "prior centre width"),
         (v["question"] == a.TRIAL and v["baseline"] == a.PERCENT, "smallest_d"),
-        (v["question"] == a.PREDICT and not v["also_by"], "spreads"),
+        (v["question"] == a.TRIAL and v["baseline"] != a.ADJUST, "slopes"),
+        (v["question"] != a.TRIAL and not v["covariates"], "slopes"),
+        (not v["by"] and not v["also_by"], "slopes"),
     ]
     is_idle = any(applies and name in names.split() for applies, names in idle)
     return name in design_of(v).controls and not is_idle

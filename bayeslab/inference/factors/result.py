@@ -86,12 +86,6 @@ class BayesFactor(Result):
             rows["P(H₁ | data)"] = f"{percent(self.posterior_probability())}, from even prior odds"
             if self.only_refutes_h1():
                 rows["so"] = "not the predicted effect, which is not the same as no effect"
-            other = self._second_opinion
-            if other and other[1] < log(3) < self.log_bf10:
-                rows["in words"] += ", but only with this prior"
-                rows["so"] = (
-                    f"do not rely on it; BF₁₀ = {bf_text(other[1])} with a prior {other[0]}"
-                )
         return rows | self.study._left_out_rows()
 
     def report(self, scale: str = "jeffreys") -> Paragraph:
@@ -137,10 +131,6 @@ class BayesFactor(Result):
         )
         return joined([method, finding, caveat or ""])
 
-    @property
-    def _second_opinion(self) -> tuple[str, float] | None:
-        return self.study._second_opinion() if isinstance(self.study, Model) else None
-
     def _robustness(self) -> str:
         h1, h0, study = self.h1, self.h0, self.study
         if isinstance(h1, Distribution) and isinstance(h0, Distribution):
@@ -154,8 +144,6 @@ class BayesFactor(Result):
             how = Distribution._rescaled_words
             weighed = (study._weigh(h1.scale * factor) for factor in (0.5, 2))
             logs = [a.log_evidence - b.log_evidence for a, b in weighed]
-        elif other := self._second_opinion:
-            how, logs = other[0], [other[1]]
         else:
             logs = []
         if not logs:

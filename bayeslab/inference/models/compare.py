@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, product
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,7 @@ from bayeslab.prose.references import cite
 from bayeslab.prose.tables import statistics_table
 from bayeslab.result import Result
 from bayeslab.studies.linear.design import Design, Term, term_name, term_words
-from bayeslab.studies.linear.evidence import Scales, checked_scales
+from bayeslab.studies.linear.evidence import Scales, checked_scales, model_evidences
 from bayeslab.studies.linear.model import LinearModel, as_linear_model
 
 __all__ = ["compare_models"]
@@ -105,7 +105,7 @@ class ModelComparison(Result):
         rows, (factors, covariates, people) = [], self.scales
         for width in widths:
             scales = Scales(width * factors, width * covariates, people)
-            logs = self.model._evidences(self.has, scales)
+            logs = model_evidences(self.model._fitted, self.has, scales)
             rows.append(replace(self, logs=logs - logs[0]).effects["log_bf_matched"])
         return pd.DataFrame(rows, pd.Index(widths, name="multiple"))
 
@@ -170,8 +170,8 @@ class ModelComparison(Result):
         rows["models"] = f"{len(self.has):,}, with {self._prior_words}"
         if self._in_every_model:
             rows["in every model"] = ", ".join(map(term_name, self._in_every_model))
-        if self._sphericity_note:
-            rows["caution"] = self._sphericity_note
+        if self.model._allowances:
+            rows["errors"] = self.model._allowances
         return rows | self.model._left_out_rows()
 
     def _cells(self) -> list[list[list[str]]]:
@@ -206,18 +206,6 @@ class ModelComparison(Result):
         tables = (html_table(rows, headings=top, numeric=True) for top, *rows in self._cells())
         return super()._repr_html_() + "".join(tables)
 
-    @property
-    def _sphericity_note(self) -> str:
-        tests = self.model._f_tests
-        epsilons = [tests.pooled[t].epsilon for t in self._tested if tests.lacks_sphericity(t)]
-        if min(epsilons, default=1) > 0.75:
-            return ""
-        epsilon = apa.no_zero(f"{min(epsilons):.2f}")
-        return (
-            f"Sphericity does not hold (ε = {epsilon}), so the Bayes factors of the "
-            "repeated measures may overstate the evidence."
-        )
-
     def _notes(self) -> str:
         return self.model._notes()
 
@@ -242,9 +230,8 @@ class ModelComparison(Result):
             ", with" if best else f". The model with {self._model_words(second)} had",
             bf_text(self.logs[best or second]),
         )
-        return joined(
-            [method, self._held_sentence, winner, self._on_terms(), self._sphericity_note]
-        )
+        errors = self.model._allowances and f"The models had {self.model._allowances}."
+        return joined([method, self._held_sentence, errors, winner, self._on_terms()])
 
     def _on_terms(self) -> str:
         across_all, matched = self._inclusions.T[2:]
@@ -309,7 +296,7 @@ def compare_models(
     >>> table = bl.load_table("anorexia")
     >>> model = bl.LinearModel.from_table(table, "after", by="treatment", covariates="before")
     >>> round(compare_models(model, null="before").bf10("treatment"))
-    40
+    37
     """
     design = as_linear_model(model)._fitted
     scales = checked_scales(design, scale, covariate_scale, person_scale)
@@ -317,11 +304,8 @@ def compare_models(
         model_prior = "uniform" if design.factors else "beta-binomial"
     validate.one_of(model_prior, "model_prior", MODEL_PRIORS)
     has = _every_model(design, [design.term(term) for term in as_list(null)])
-    evidences = model._evidences(has, scales)
-    comparison = ModelComparison(model, has, evidences - evidences[0], scales, model_prior)
-    for term, matched in zip(comparison._tested, comparison._inclusions[:, 3], strict=True):
-        model._require_support([term], matched)
-    return comparison
+    evidences = model_evidences(design, has, scales)
+    return ModelComparison(model, has, evidences - evidences[0], scales, model_prior)
 
 
 def _every_model(design: Design, null: list[Term]) -> Flags:
@@ -329,22 +313,16 @@ def _every_model(design: Design, null: list[Term]) -> Flags:
     held = np.array([any(set(term) <= set(other) for other in null) for term in design.terms])
     if held.all():
         raise ValueError("Every term is in the null model, so there is nothing left to test.")
-    terms, count = design.factor_terms, len(design.factor_terms)
-    factors = _choices(held[:count])
-    for place, term in enumerate(terms):
-        lower = [set(other) < set(term) for other in terms]
-        factors = factors[~factors[:, place] | factors[:, lower].all(axis=1)]
-    total = len(factors) * 2 ** int(np.sum(~held[count:]))
     most = min(MOST_MODELS, max(_MOST_WORK // len(design.sizes) ** 3, 20))
-    if total > most:
-        raise ValueError(
-            f"These terms make {total:,} models, and the limit for this design is {most:,}. Put "
-            "the covariates that you only control for in null=[...], or use fewer."
-        )
-    covariates = _choices(held[count:])
-    return np.hstack([factors.repeat(len(covariates), 0), np.tile(covariates, (len(factors), 1))])
-
-
-def _choices(held: Flags) -> Flags:
-    options = [[True] if always else [False, True] for always in held[::-1]]
-    return np.array([*product(*options)], bool)[:, ::-1]  # The first term changes fastest.
+    models = held[None]
+    for place in np.flatnonzero(~held):  # A term's parts come before it.
+        lower = [set(other) < set(design.terms[place]) for other in design.terms]
+        larger = models[models[:, lower].all(axis=1)]
+        larger[:, place] = True
+        models = np.vstack([models, larger])
+        if len(models) > most:
+            raise ValueError(
+                f"These terms make over {most:,} models, which is the limit for this design. Put "
+                "the covariates that you only control for in null=[...], or use fewer."
+            )
+    return models

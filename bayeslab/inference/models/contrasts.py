@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 
 from bayeslab.arrays import exp_or_inf
-from bayeslab.distributions.families import Cauchy
 from bayeslab.inference.classical.significance import significance_test
 from bayeslab.inference.factors.bayes_factor import bayes_factor
 from bayeslab.prose.tables import statistics_table
 from bayeslab.studies.base import Model
-from bayeslab.studies.estimate import Estimate
+from bayeslab.studies.estimate import CauchyInSDs, Estimate
+from bayeslab.studies.record import POOLED
 from bayeslab.studies.several_means import Weights, as_means, contrast_weights
 
 __all__ = ["contrast", "pairwise_tests"]
@@ -20,7 +20,8 @@ def contrast(groups: Model, weights: Weights) -> Estimate:
 
     The `weights` add up to 0. Give one for each of the `groups` in order, or a dictionary in which
     groups that are left out count 0. The result is in the units of the scores. Its default prior
-    is what the default ANOVA prior implies for it (Rouder and others, 2012).
+    is what the default ANOVA prior implies for it (Rouder and others, 2012), and its error comes
+    from the groups that it compares.
 
     >>> import bayeslab as bl
     >>> groups = bl.Groups.from_summary({"low": 4, "medium": 5, "high": 7}, sds=2, ns=8)
@@ -35,7 +36,8 @@ def contrast(groups: Model, weights: Weights) -> Estimate:
 def pairwise_tests(groups: Model) -> pd.DataFrame:
     """A two-sided t test and a Bayes factor for each pair of groups, first minus second.
 
-    `groups` may also be a linear model's `means`. The SD is pooled, unless each has its own.
+    `groups` may also be a linear model's `means`. Each pair is tested as `TwoGroups` would test
+    it, with the SDs of those two alone; groups made with `equal_sds=True` pool the SD of them all.
     `p` is not corrected; `p_bonferroni` and `p_holm` are, for the number of pairs in the table.
     `bf10` is that of the pair's `contrast`. `posterior_odds` multiplies it by prior odds that leave
     an even chance that all the means are equal, as JASP does (Westfall, Johnson and Utts, 1997).
@@ -49,18 +51,22 @@ def pairwise_tests(groups: Model) -> pd.DataFrame:
     count = len(means.names)
     first, second = np.triu_indices(count, 1)
     weights = np.eye(count)[first] - np.eye(count)[second]
-    pair = means._estimates(weights)
+    error = means._error(weights)
+    pair = means._estimates(weights, error)
     test = significance_test(pair)
     p = test.p
     order, holm = np.argsort(p), np.empty(len(p))
     holm[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
     columns = {"difference": pair.value, "se": pair.se, "t": test.statistic, "df": pair.df, "p": p}
     columns |= {"p_bonferroni": np.minimum(p * len(p), 1), "p_holm": np.minimum(holm, 1)}
-    scales = np.array([*map(means._prior_scale, weights)])
+    scales = means._prior_scale(weights, error)
     in_scales = Estimate(pair.value / scales, pair.se / scales, pair.df)
-    columns["bf10"] = exp_or_inf(bayes_factor(in_scales, Cauchy(0, 1)).log_bf10)
+    columns["bf10"] = exp_or_inf(bayes_factor(in_scales, CauchyInSDs(0, 1)).log_bf10)
     columns["posterior_odds"] = columns["bf10"] * (2 ** (2 / count) - 1)
     pairs = np.array(means.names, dtype=object)[[first, second]]
     table = pd.DataFrame(columns, pd.MultiIndex.from_arrays(pairs, names=["first", "second"]))
-    note = f"Each is a two-sided test of the first mean minus the second{means._spreads}."
+    spreads = POOLED if np.all(error.pooled) and means._groups > 1 else pair._spreads
+    if np.any(error.pooled) and not np.all(error.pooled):
+        spreads += " where the two groups differ in size"
+    note = f"Each is a two-sided test of the first mean minus the second{spreads}."
     return statistics_table(table, "Pairwise Comparisons of the Groups", note)

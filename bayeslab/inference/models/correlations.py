@@ -30,7 +30,7 @@ from bayeslab.result import Result
 from bayeslab.studies.base import Study
 from bayeslab.studies.correlation import Correlation
 from bayeslab.studies.kendall import Kendall
-from bayeslab.studies.samples import complete_pairs, named_pairs, range_text
+from bayeslab.studies.samples import complete_pairs, named_pairs, range_text, summarise
 
 __all__ = ["correlations"]
 
@@ -42,9 +42,13 @@ Pair = tuple[str, str]
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Correlations(Result):
-    """`table` has a line for each pair of columns, and `studies[first, second]` is its study."""
+    """`table` has a line for each pair of columns, and `studies[first, second]` is its study.
+
+    A pair that has no correlation has a blank line, and its reason is in `blanks`.
+    """
 
     studies: dict[Pair, Study]
+    blanks: dict[Pair, str]
     symbol: str  # "r" or "tau".
     prior: Prior
     alternative: str
@@ -69,9 +73,10 @@ class Correlations(Result):
                 (study._size, study.observed, hdi.low, hdi.high, factor.bf10, factor.log_bf10, p)
             )
         pairs = pd.MultiIndex.from_tuples(list(self.studies), names=["first", "second"])
-        return pd.DataFrame(
+        table = pd.DataFrame(
             lines, pairs, ["n", self.symbol, "low", "high", "bf10", "log_bf10", "p"]
         )
+        return table.reindex(list(combinations(self.ranges, 2)))
 
     def _pairs_in_words(self) -> dict[str, str]:
         symbol, side = next(iter(self.studies.values()))._symbol, self._factors[0]._h1_mark
@@ -83,9 +88,9 @@ class Correlations(Result):
                 Paragraph(Run(f"{side}0", "subscript")),
                 bf_text(log_bf),
                 apa.p_value(p),
-                f"{n:,}",
+                f"{n:,.0f}{self.studies[pair]._spreads}",
             )
-            for pair, n, observed, low, high, _, log_bf, p in self.table.itertuples()
+            for pair, n, observed, low, high, _, log_bf, p in self.table.dropna().itertuples()
         }
 
     def _title(self) -> str:
@@ -94,7 +99,8 @@ class Correlations(Result):
     def _rows(self) -> dict[str, str]:
         excluded = {"values excluded": f"{self.excluded} (by drop=)"} if self.excluded else {}
         ranges = {f"scores, {name}": text for name, text in self.ranges.items()}
-        return self._pairs_in_words() | ranges | excluded
+        blanks = {" and ".join(pair): f"blank, as {why}" for pair, why in self.blanks.items()}
+        return self._pairs_in_words() | blanks | ranges | excluded
 
     def _notes(self) -> str:
         each = (say("{} ({})", apa.quoted(name), text) for name, text in self.summaries.items())
@@ -102,14 +108,22 @@ class Correlations(Result):
             [
                 say("{} were estimated among {}.", self._title(), apa.series(each)),
                 "Each pair used everyone who had both scores.",
+                self._blanks_in_words,
                 f"This excludes {apa.count(self.excluded, 'score')} judged invalid."
                 * bool(self.excluded),
                 "The likelihood of tau was a normal approximation." * (self.symbol == "tau"),
             ]
         )
 
+    @property
+    def _blanks_in_words(self) -> str:
+        return joined(
+            f"There is no correlation for {apa.series(map(apa.quoted, pair))}, as {why}."
+            for pair, why in self.blanks.items()
+        )
+
     def _finding(self) -> str:
-        logs = self.table["log_bf10"].to_numpy()
+        logs = self.table["log_bf10"].dropna().to_numpy()
         against = sum(f.log_bf10 < -log(3) and not f.only_refutes_h1() for f in self._factors)
         summary = say(
             "For each pair, a Bayes factor {} compared no correlation with {}{}. By a factor of 3 "
@@ -141,6 +155,10 @@ class Correlations(Result):
     def _tables(self) -> list[pd.DataFrame]:
         note = f"Low and high are the ends of the {level_text(self.level)} HDI."
         note += " Both tests are one-sided." * (self.alternative != "two-sided")
+        uneven = [" with ".join(pair) for pair, study in self.studies.items() if study._spreads]
+        if uneven:
+            note += f" The errors allow for an uneven scatter in {apa.series(uneven)}."
+        note = joined([note, self._blanks_in_words])
         shown = self.table.drop(columns="log_bf10")
         shown = shown.rename(columns={"low": "r_low", "high": "r_high"})
         return [statistics_table(shown, "Correlations", note)]
@@ -158,16 +176,17 @@ def correlations(
     drop: Marks = (),
     keep: Marks = (),
     independent: bool = False,
+    equal_sds: bool | None = None,
 ) -> Correlations:
     """The correlation of each pair of `columns` in a `table`, with n, an HDI, a Bayes factor and p.
 
     Each pair is a `Correlation` of everyone who has both scores (Ly and others, 2016), or with
     `ranks=True` its Kendall's tau. `prior` serves as H1 and for the HDI, whose size is `level`.
-    `alternative="greater"` or "less" makes both tests one-sided. `levels`, `drop`, `keep` and
-    `independent` are as in `Correlation.from_table`.
+    `alternative="greater"` or "less" makes both tests one-sided. `levels`, `drop`, `keep`,
+    `independent` and `equal_sds` are as in `Correlation.from_table`.
 
     >>> import bayeslab as bl
-    >>> found = correlations(bl.load_table("sleep"), ["drug_1", "drug_2"])
+    >>> found = correlations(bl.load_table("sleep"), ["drug_1", "drug_2"], equal_sds=True)
     >>> found.table[["n", "r", "bf10"]].round(2).to_numpy().tolist()
     [[10.0, 0.8, 10.41]]
     """
@@ -182,14 +201,21 @@ def correlations(
     if not validate.flag(ranks, "ranks") and any(read.scales):
         raise ValueError("Labels have an order, but no mean and no SD. Pass ranks=True.")
     require_independent(checked, np.sum(~np.isnan(list(scores.values())), axis=0) > 1)
-    studies = {pair: _study(pair, scores, ranks) for pair in combinations(scores, 2)}
+    if ranks and equal_sds is not None:
+        raise TypeError("equal_sds= is for Pearson's r. Ranks have no SD.")
+    each = {pair: _study(pair, scores, ranks, equal_sds) for pair in combinations(scores, 2)}
+    studies = {pair: study for pair, study in each.items() if isinstance(study, Study)}
+    blanks = {pair: why for pair, why in each.items() if isinstance(why, str)}
+    for pair, why in blanks.items() if not studies else ():
+        raise ValueError(f"There is no correlation for {pair[0]!r} and {pair[1]!r}, as {why}.")
     found = Correlations(
         studies,
+        blanks,
         "tau" if ranks else "r",
         next(iter(studies.values()))._default_prior() if prior is None else prior,
         alternative,
         validate.probability(level, "level"),
-        {name: range_text(values) for name, values in scores.items()},
+        {name: "none" if np.isnan(x).all() else range_text(x) for name, x in scores.items()},
         int(np.sum(list(checked.excluded.values()))),
         {
             name: "ordered answers" if scale else _summary(values[~np.isnan(values)], ranks)
@@ -201,17 +227,26 @@ def correlations(
 
 
 def _summary(scores: Floats, ranks: bool) -> str:
+    if len(scores) < 2:
+        return apa.count(len(scores), "score")
     return apa.median(scores) if ranks else apa.mean_and_sd(scores.mean(), scores.std(ddof=1))
 
 
-def _study(pair: Pair, scores: dict[str, Floats], ranks: bool) -> Study:
+def _study(
+    pair: Pair, scores: dict[str, Floats], ranks: bool, equal_sds: bool | None
+) -> Study | str:
+    """A pair's study, or the reason why it has none."""
     x, y, dropped = complete_pairs(*(scores[name] for name in pair))
-    try:
-        study = (
-            Kendall(named_pairs(pair, (x, y), "scatter"))
-            if ranks
-            else Correlation(x, y, names=pair)
+    if len(x) < 3:
+        return (
+            f"{['nobody has', 'only one person has', 'only two people have'][len(x)]} both scores"
         )
-    except ValueError as error:
-        raise ValueError(f"For x = {pair[0]!r} and y = {pair[1]!r}: {error}") from None
-    return study._replace(dropped=dropped)
+    for name, values in zip(pair, (x, y), strict=True):
+        if not summarise(values, name).sd:
+            return f"there is no variation in {apa.quoted(name)}"
+    if ranks:
+        return Kendall(named_pairs(pair, (x, y), "scatter"))._replace(dropped=dropped)
+    try:
+        return Correlation(x, y, names=pair, equal_sds=equal_sds)._replace(dropped=dropped)
+    except ValueError:  # Nothing else is left to go wrong.
+        return "the points lie exactly on a line"

@@ -1,5 +1,6 @@
 """The marginal likelihood: how well a prior, as a whole, predicted a study's result."""
 
+from collections.abc import Callable
 from math import inf, prod
 
 import numpy as np
@@ -23,8 +24,8 @@ from bayeslab.numerics.scale_mixture import cauchy_t_logpdf, half_normal_t_logpd
 from bayeslab.studies.base import Model, Study, Weighed
 from bayeslab.studies.binomial import Binomial
 from bayeslab.studies.correlation import Correlation
-from bayeslab.studies.estimate import Estimate
-from bayeslab.studies.means import MeanComparison, TDensity
+from bayeslab.studies.estimate import CauchyInSDs, Estimate
+from bayeslab.studies.means import MeanComparison
 from bayeslab.studies.two_rates import TwoRates
 
 MOST_INTEGRALS = 200_000
@@ -73,7 +74,10 @@ def closed_form(prior: Distribution, study: Study) -> Floats | None:
         case Normal(), MeanComparison():
             return study._log_blurred(prior.mean, prior.sd)
         case _, MeanComparison() if density := _density_of_t(prior):
-            return study._log_density(density)
+            return density(study.t, study.df, study.effective_n**0.5)
+        case CauchyInSDs() | Cut(CauchyInSDs()), Estimate() if density := _density_of_t(prior):
+            # Counted in true SDs, the estimate is a t test like any other.
+            return density(study.value / study.se, study.df, 1 / study.se) - np.log(study.se)
         case RateDifference(), TwoRates():
             return log_evidence(prior.first, study.first) + log_evidence(prior.second, study.second)
         case SharedRate(), TwoRates():
@@ -83,19 +87,19 @@ def closed_form(prior: Distribution, study: Study) -> Floats | None:
             ]
             return log_evidence(prior.rate, study.pooled) + ways[0] + ways[1] - ways[2]
         case Point(), _:
-            return study._log_likelihood(np.asarray(prior.value))
+            return study._log_likelihood_to_bounds(np.asarray(prior.value))
         case Beta() | Uniform(low=0, high=1), Binomial():
             after = betaln(prior.a + study.successes, prior.b + study.failures)
             return log_choose(study.trials, study.successes) + after - betaln(prior.a, prior.b)
         case Normal(), Estimate() if np.isinf(study.df).all():
             return study._log_blurred(prior.mean, prior.sd)
         case StretchedBeta(), Correlation() if prior.a <= 100 and np.max(study.r**2) <= 0.9:
-            return stretched_beta_r_logpdf(study.r, study.n, prior.a)
+            return stretched_beta_r_logpdf(study.r, study._worth, prior.a)
     return None
 
 
-def _density_of_t(prior: Distribution) -> TDensity | None:
-    """How Student's t is distributed when d has this prior, if there is a formula."""
+def _density_of_t(prior: Distribution) -> Callable[[Numbers, Numbers, Numbers], Floats] | None:
+    """The log-density of Student's t when d has this prior, if there is a formula for it."""
     match prior:
         case Point(value=0):
             return lambda t, df, root_n: t_logpdf(t, df)

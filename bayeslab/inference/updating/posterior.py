@@ -49,7 +49,8 @@ class Posterior(Distribution):
 
     def _logpdf(self, x: Floats) -> Floats:
         inside = np.clip(x, *self.studies[-1].bounds)
-        with np.errstate(invalid="ignore"):  # A prior's pole can meet a likelihood of 0 at an end.
+        # A prior's pole can meet a likelihood of 0 at an end.
+        with np.errstate(divide="ignore", invalid="ignore"):
             logs = self._log_joint(inside)
         return np.where((inside == x) & ~np.isnan(logs), logs - self.log_evidence, -inf)
 

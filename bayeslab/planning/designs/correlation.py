@@ -23,7 +23,8 @@ class CorrelationDesign(TDesign):
     fewest = 4
     effect_words = say("*r* = ")
     effects = Correlation.bounds
-    words, assumes = "a correlation between two measurements", " and bivariate normal scores"
+    words = "a correlation between two measurements"
+    assumes = " and bivariate normal scores, with no robust error"
 
     def study(self, n: int, observed: Numbers = 0) -> Correlation:
         return Correlation._of(r=observed, n=n)

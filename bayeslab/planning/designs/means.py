@@ -5,22 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
-from scipy.interpolate import RectBivariateSpline
 from scipy.special import betaincinv, ndtr
 
 from bayeslab.arrays import Floats, Numbers
 from bayeslab.distributions.base import Distribution
-from bayeslab.distributions.point import Point
 from bayeslab.inference.schools.regions import (
-    STRETCHED_T,
     T_GRID,
     Regions,
     factor_regions,
     quick_log_factors,
 )
-from bayeslab.inference.updating.evidence import log_evidence
-from bayeslab.numerics.densities import t_logpdf
-from bayeslab.numerics.separate_sds import safe_to_pool
+from bayeslab.numerics.spreads import pools
 from bayeslab.numerics.tails import noncentral_t_tails
 from bayeslab.planning.designs.base import STUDIES, TDesign, chi_squares, true_effects
 from bayeslab.planning.magnitude import least_clear_size
@@ -126,7 +121,8 @@ class UnequalGroupsDesign(TwoGroupsDesign):
     rules = TDesign.rules
 
     def study(self, n: int, observed: float = 0) -> TwoGroups:
-        pooled = bool(safe_to_pool(*sorted([n, self.second_size(n)])))
+        smaller, larger = sorted([n, self.second_size(n)])
+        pooled = bool(pools(smaller, larger))
         return self.student(0, n)._replace(equal_sds=pooled)._with_observed(observed)
 
     def log_factors(self, n: int) -> Floats:
@@ -137,19 +133,9 @@ class UnequalGroupsDesign(TwoGroupsDesign):
         first, second = share / (n1 - 1), (1 - share) / (n2 - 1)
         pooled = (1 / n1 + 1 / n2) / (n1 + n2 - 2)
         welch_t = T_GRID * np.sqrt(pooled / (first / n1 + second / n2))
-        welch = study._replace(t=welch_t, variance_share=first / (first + second))
-        return self._blended_log_evidence(welch) - log_evidence(Point(0), welch)
-
-    def _blended_log_evidence(self, welch: TwoGroups) -> Floats:
-        """Each study is a blend of dozens of Student's tests, so those are read from one table."""
-        _, df, root_n, _, log_weights = welch._as_students_t
-        likely = np.log(root_n[..., log_weights.reshape(-1) > -12])
-        sizes = np.linspace(likely.min() - 0.01, likely.max() + 0.01, 5)
-        tests = _StudentsTest._of(t=T_GRID[:, None], df=df.item(), effective_n=np.exp(2 * sizes))
-        table = RectBivariateSpline(STRETCHED_T, sizes, quick_log_factors(tests, self.h1), ky=4)
-        return welch._log_density(
-            lambda t, df, root_n: table.ev(np.arcsinh(t), np.log(root_n)) + t_logpdf(t, df)
-        )
+        cases = zip(welch_t, (first / (first + second))[:, 0], strict=True)
+        studies = (study._replace(t=t, variance_share=share) for t, share in cases)
+        return np.array([quick_log_factors(one, self.h1) for one in studies])
 
     def _shares(self, n: Numbers, chances: Floats) -> Floats:
         """Quantiles of the first group's share of the sum of squares."""
@@ -168,14 +154,6 @@ class UnequalGroupsDesign(TwoGroupsDesign):
             se = np.sqrt(squares / (looks + second - 2) * (1 / looks + 1 / second))
             share = squares1 / squares
             yield (d + error1 - error2) / se, sum(share > border for border in borders)
-
-
-class _StudentsTest(OneGroup):
-    """A t whose df and effective n are given apart."""
-
-    _summaries = ("t", "df", "effective_n")  # type: ignore[assignment]
-    df: Numbers = None
-    effective_n: Numbers = None
 
 
 def _growing_sample(studies: int, sizes: Looks, rng: np.random.Generator) -> tuple[Floats, Floats]:

@@ -1,5 +1,7 @@
 """What a linear model says: its coefficients, its rival models, and how far the priors matter."""
 
+from math import prod
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -31,16 +33,16 @@ def coefficients(model: LinearModel, ax: Axes | None = None) -> Axes:
     >>> coefficients(model).get_xlabel()
     'Effect on weight, with 95% interval'
     """
-    table, samples = as_linear_model(model).coefficients.iloc[1:], model._fitted.samples
+    table, design = as_linear_model(model).coefficients.iloc[1:], model._fitted
+    terms = [term for _, term, _ in model._coefficients[1:]]
     left_off = len(table) > _MOST_ROWS
     if left_off:  # Keep the slopes and the main effects.
-        mains = sum(len(factor.levels) for factor in model._fitted.factors.values())
-        places = np.arange(len(table))
-        table = table[(places < mains) | (places >= len(table) - len(samples))]
+        table, terms = table[[len(t) == 1 for t in terms]], [t for t in terms if len(t) == 1]
     if len(table) > _MOST_ROWS:
         raise ValueError(f"The picture has room for {_MOST_ROWS} rows. See model.coefficients.")
-    units = np.array([samples[name].sd if name in samples else 1 for name in table.index])
-    names = [f"{name}, per SD" if name in samples else name for name in table.index]
+    sds = [[design.samples[name].sd for name in design.covariates_in(term)] for term in terms]
+    units = np.array([*map(prod, sds)])
+    names = [f"{name}, per SD" if sd else name for name, sd in zip(table.index, sds, strict=True)]
     centres, lows, highs = table[["estimate", "low", "high"]].to_numpy().T * units
     ax, rows = axes_or_new(ax), np.arange(len(table), dtype=float)
     ax.set(xlim=window([], None, 0, lows.min(), highs.max()), ylim=(len(rows) - 0.4, -0.6))

@@ -1,12 +1,14 @@
 """A linear model's scores with its fit, and what the fit leaves over."""
 
+from collections.abc import Collection
 from itertools import cycle
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 
-from bayeslab.arrays import Floats, Span
+from bayeslab.arrays import Floats, Integers, Span
 from bayeslab.data.columns import find_name
 from bayeslab.data.design import Factor
 from bayeslab.formatting import interval_text, rounded, to_precision
@@ -24,6 +26,7 @@ from bayeslab.plot.drawing.marks import (
 from bayeslab.plot.drawing.phrases import in_turn, range_phrase
 from bayeslab.plot.drawing.style import GREY, LIKELIHOOD, POSTERIOR, SERIES, axes_or_new, literal
 from bayeslab.prose import apa
+from bayeslab.studies.estimate import Estimate
 from bayeslab.studies.linear.design import cells_of
 from bayeslab.studies.linear.model import LinearModel, as_linear_model
 
@@ -166,46 +169,97 @@ def draw_means(
     return ax
 
 
-def _draw_slopes(model: LinearModel, along: str, label: str, ax: Axes | None) -> Axes:
+class _Line(NamedTuple):
+    name: str
+    at: dict[str, Any]
+    people: Integers  # Those whose range it covers.
+    dots: Integers  # Those drawn in its colour.
+
+
+def _slope_lines(model: LinearModel, along: str) -> list[_Line]:
+    """A line for each group, and for a few values of any covariate that changes the slope."""
+    design, lines = model._fitted, []
+    names = [factor.name for factor in design.between]
+    for place, (name, cell) in enumerate(
+        zip(_line_names(design.between), cells_of(design.between), strict=True)
+    ):
+        mine = np.flatnonzero(design.people.cells == place)
+        lines.append(_Line(name, dict(zip(names, cell, strict=True)), mine, mine))
+    if not (moderator := _moderator(model, along)) or 3 * len(lines) > MOST_LINES:
+        return lines
+    x, sample = design.covariates[moderator], design.samples[moderator]
+    values = np.unique(x)
+    if len(values) > 2:  # The custom is the mean, and one SD either side.
+        values = sample.mean + sample.sd * np.array([-1, 0, 1])
+    nearest = np.abs(x[:, None] - values).argmin(axis=1)
+    return [
+        _Line(
+            ", ".join(filter(None, [line.name, f"{moderator} = {rounded(value)}"])),
+            line.at | {moderator: value},
+            line.people,
+            line.people[nearest[line.people] == place],
+        )
+        for line in lines
+        for place, value in enumerate(values)
+    ]
+
+
+def _moderator(model: LinearModel, along: str) -> str:
+    """The first other covariate that this one's slope depends on, if any."""
     design = model._fitted
-    x, y = design.covariates[along], _adjusted(model, but=along).mean(axis=1)
-    names, labels = _line_names(design.between), []
+    products = (design.covariates_in(term) for term in design.slope_terms if along in term)
+    return next((name for term in products for name in term if name != along), "")
+
+
+def _draw_slopes(model: LinearModel, along: str, label: str, ax: Axes | None) -> Axes:
+    design, lines = model._fitted, _slope_lines(model, along)
+    drawn = {along, *lines[0].at}
+    x, y = design.covariates[along], _adjusted(model, but=drawn).mean(axis=1)
+    names, labels, slopes, several = [line.name for line in lines], [], [], len(lines) > 1
     ax, (low, high) = axes_or_new(ax), window([], None, x.min(), x.max())
-    ax.set(xlim=(low, high + 0.25 * (high - low) * bool(design.between)), xlabel=literal(along))
+    ax.set(xlim=(low, high + 0.25 * (high - low) * several), xlabel=literal(along))
     ax.set_ylim(window([], None, y.min(), y.max()))
-    ax.set_ylabel(_outcome_label(label, [name for name in design.covariates if name != along]))
+    ax.set_ylabel(_outcome_label(label, [name for name in design.covariates if name not in drawn]))
     end_axis_at(ax, low, high)
-    for line, (name, colour, marker) in enumerate(_looks(names)):
-        mine = np.flatnonzero(design.people.cells == line)
-        shown = mine[spread_sample(y[mine], _MOST_DOTS // len(names))]
-        tint = colour if design.between else LIKELIHOOD
+    for (_, at, people, dots), (name, colour, marker) in zip(lines, _looks(names), strict=True):
+        shown = dots[spread_sample(y[dots], _MOST_DOTS // len(names))]
+        tint = colour if several else LIKELIHOOD
         draw_dots(ax, x[shown], y[shown], tint, marker=marker, alpha=0.7 * _alpha(len(x)))
-        cell = cells_of(design.between)[line]
-        at = {factor.name: level for factor, level in zip(design.between, cell, strict=True)}
-        grid = np.linspace(x[mine].min(), x[mine].max(), 25)
+        grid = np.linspace(x[people].min(), x[people].max(), 25)
         fit = model._effects.line(along, grid, at)
         below, above = fit.confidence_interval()
         outline = np.c_[np.r_[grid, grid[::-1]], np.r_[below, above[::-1]]]
         ax.add_artist(Polygon(outline, color=colour, alpha=0.2, lw=0))
         draw_lines(ax, grid[None], fit.value[None], color=colour, lw=2.5)
         labels += [Label(name, x.max(), fit.value[-1], colour)]
-    label_ends(ax, labels if design.between else [])
-    slope = model._effects.slope(along)
-    lines = f"a line for each of {in_turn(names)}" if design.between else "the fitted line"
+        slopes.append(model._effects.slope(along, at))
+    label_ends(ax, labels if several else [])
+    fits = f"a line for each of {in_turn(names)}" if several else "the fitted line"
     describe(
         ax,
-        f"Scatter plot of “{label}” against “{along}” for {len(x):,} cases, with {lines} and a 95% "
-        f"band. The slope is {to_precision(slope.value, 4 * slope.se)}, 95% CI "
-        f"{interval_text(*slope.confidence_interval())}.",
+        f"Scatter plot of “{label}” against “{along}” for {len(x):,} cases, with {fits} and a 95% "
+        f"band. {_slopes_in_words(dict(zip(names, slopes, strict=True)))}",
     )
     return ax
 
 
-def _adjusted(model: LinearModel, but: str = "") -> Floats:
+def _slopes_in_words(slopes: dict[str, Estimate]) -> str:
+    texts = {
+        name: f"{to_precision(slope.value, 4 * slope.se)}, 95% CI "
+        + interval_text(*slope.confidence_interval())
+        for name, slope in slopes.items()
+    }
+    if len(set(texts.values())) == 1:
+        return f"The slope is {texts.popitem()[1]}."
+    return f"The slopes are: {in_turn([f'{name}, {text}' for name, text in texts.items()])}."
+
+
+def _adjusted(model: LinearModel, but: Collection[str] = ()) -> Floats:
     """The scores as they would be if everyone were average on the covariates."""
     design = model._fitted
-    places = [design.places[(name,)][0] for name in design.covariates if name != but]
-    return design.people.scores - design.columns[:, places] @ design.fit.coefficients[places]
+    kept = {name: x for name, x in design.covariates.items() if name in but}
+    beyond_average = design.columns - design.columns_at(design.people.cells, kept)
+    return design.people.scores - beyond_average @ design.fit.coefficients
 
 
 def _cell_codes(model: LinearModel, factors: list[Factor]) -> np.ndarray:

@@ -4,61 +4,65 @@ Nobody gets a column of their own. Each person's scores are turned into their av
 contrasts between conditions, and each of those is an ordinary regression with a row a person.
 """
 
-from functools import cached_property, reduce
-from itertools import combinations, permutations, product
-from typing import NamedTuple, TypeAlias
+import re
+from collections.abc import Sequence
+from functools import reduce
+from itertools import combinations, compress, permutations, product
+from math import prod
+from typing import TypeAlias
 
 import numpy as np
 
-from bayeslab.arrays import Floats, Integers
+from bayeslab import validate
+from bayeslab.arrays import Floats, Integers, Numbers
 from bayeslab.data.columns import find_name
 from bayeslab.data.design import Factor, People
 from bayeslab.formatting import listed
-from bayeslab.numerics.least_squares import contrasts, least_squares
+from bayeslab.numerics.least_squares import contrasts
+from bayeslab.studies.linear.errors import Errors
 from bayeslab.studies.samples import summarise
 
-Term: TypeAlias = tuple[str, ...]  # A factor, a covariate, or the factors of an interaction.
+Term: TypeAlias = tuple[str, ...]  # A factor, a covariate, or the parts of an interaction.
 
+MOST_COLUMNS, MOST_PARTS = 500, 4
 _NEXT_TO_NOTHING = 1e-6  # An SD this much smaller than another is only rounding.
 
 
-class Spreads(NamedTuple):
-    """The residuals of each group of people, for when one SD will not do for all."""
-
-    members: list[Integers]
-    dfs: Floats
-    covariances: Floats  # Of the conditions, for each group.
-
-
 class Design:
-    """The arithmetic that a model's tests, Bayes factors and effects share."""
+    """The arithmetic that a model's tests, Bayes factors and effects share.
 
-    def __init__(self, people: People) -> None:
+    `interactions` are those that have a covariate in them. Factors always interact.
+    """
+
+    def __init__(
+        self, people: People, interactions: Sequence[Term] = (), equal_sds: bool | None = None
+    ) -> None:
         self.people, self.n = people, len(people.scores)
         self.factors = {factor.name: factor for factor in people.factors}
         self.between = [factor for factor in people.factors if not factor.within]
         self.within = [factor for factor in people.factors if factor.within]
-        self.covariates = people.covariates
+        self.covariates, self.interactions = people.covariates, interactions
         self.factor_terms = subsets(list(self.factors))[1:]
-        self.terms = [*self.factor_terms, *((name,) for name in self.covariates)]
-        if not self.terms:
-            raise ValueError(
-                "Name the model's factors with by=, or its predictors with covariates=."
-            )
+        # A product comes with all its parts.
+        parts = [self.joined(some) for term in interactions for some in subsets(list(term))[1:]]
+        products = sorted((term for term in parts if self.covariates_in(term)), key=len)
+        self.slope_terms = list(dict.fromkeys([*((name,) for name in self.covariates), *products]))
+        self.terms = self.factor_terms + self.slope_terms
 
-        # The columns: a constant, the terms that are between people, and the covariates in SDs.
-        blocks = {t: _coding(self.between, t) for t in subsets([f.name for f in self.between])}
-        self.cell_rows = np.hstack(list(blocks.values()))
-        self.sizes = np.bincount(people.cells, minlength=len(self.cell_rows))
-        self._require_enough()
+        # The columns: a constant, and every term that is between people. Covariates count in SDs
+        # from their means, so that each part of a product is its effect where the rest are average.
+        between = subsets([factor.name for factor in self.between])
+        between += [term for term in self.slope_terms if not self.parts(term)[1]]
+        self._codings = {term: _coding(self.between, term) for term in between}
+        widths = [coding.shape[1] for coding in self._codings.values()]
+        places = np.split(np.arange(sum(widths)), np.cumsum(widths)[:-1])
+        self.places = dict(zip(between, places, strict=True))
+        self.sizes = np.bincount(people.cells, minlength=len(self._codings[()]))
+        self._require_enough(sum(widths))
         self.samples = {name: summarise(x, name) for name, x in self.covariates.items()}
         for name in (name for name, sample in self.samples.items() if not sample.sd):
             raise ValueError(f"Everyone has the same {name!r}, so it can predict nothing.")
-        standard = [(x.values - x.mean) / x.sd for x in self.samples.values()]
-        self.columns = np.column_stack([self.cell_rows[people.cells], *standard])
-        widths = {t: len(b.T) for t, b in blocks.items()} | {(x,): 1 for x in self.covariates}
-        places = np.split(np.arange(len(self.columns.T)), np.cumsum([*widths.values()])[:-1])
-        self.places = dict(zip(widths, places, strict=True))
+        self.columns = self.columns_at(people.cells, self.covariates)
         self._require_distinct()
 
         # A stratum: the ways in which a person's scores can show one term of the repeated factors.
@@ -67,8 +71,13 @@ class Design:
         self.strata = {t: c / self.repeats[t] ** 0.5 for t, c in codings.items()}
         self.grand_mean = float(people.scores.mean())
         self.scores = people.scores - self.grand_mean
-        self.fit = least_squares(self.columns, self.scores)
-        self.covariance = self.fit.residuals.T @ self.fit.residuals / self.fit.df
+        groups = self._groups()
+        self.errors = Errors(self.columns, self.scores, groups, equal_sds)
+        self.groups, self.fit = groups, self.errors.fit
+        has_slopes = groups is people.cells
+        self.slope_places = {
+            term: at for term, at in self.places.items() if has_slopes and self.covariates_in(term)
+        }
         self._require_error()
 
     @property
@@ -77,37 +86,65 @@ class Design:
         left = self.fit.residuals
         return left - left.mean(axis=1, keepdims=True) if self.within else left
 
-    def term(self, text: object) -> Term:
+    @property
+    def fitted_terms(self) -> list[Term]:
+        """The terms, and those that the fit has unasked: as in SPSS, a slope in each condition."""
+        slopes = [term for term in self.places if self.covariates_in(term)]
+        changes = [
+            self.joined(within, slope) for within in list(self.strata)[1:] for slope in slopes
+        ]
+        return list(dict.fromkeys(self.terms + changes))
+
+    def term(self, text: object, among: list[Term] | None = None) -> Term:
         """The term that is meant by a name such as "a:b"."""
-        names = {":".join(order): term for term in self.terms for order in permutations(term)}
-        if (tight := ":".join(map(str.strip, str(text).split(":")))) in names:
-            return names[tight]
-        return names[find_name(text, [*map(term_name, self.terms)], "term")]
+        terms = among or self.terms
+        names = {":".join(order): term for term in terms for order in permutations(term)}
+        for name in (str(text), ":".join(map(str.strip, str(text).split(":")))):
+            if name in names:
+                return names[name]
+        return names[find_name(text, [*map(term_name, terms)], "term")]
 
     def parts(self, term: Term) -> tuple[Term, Term]:
         """The part of a term that is between people, and the part that is within them."""
         within = tuple(factor.name for factor in self.within if factor.name in term)
         return tuple(name for name in term if name not in within), within
 
-    def spreads(self, between: Term = ()) -> Spreads:
-        """By the cells of the design; for a covariate that has two values, by those."""
-        x = self.covariates.get(between[0]) if between else None
-        if x is None or not np.isin(x, [x.min(), x.max()]).all():
-            return self._cell_spreads
-        return self._spreads(x > x.min())
+    def joined(self, *terms: Term) -> Term:
+        """The interaction of some terms: factors first, and all in the model's own order."""
+        return tuple(n for n in (*self.factors, *self.covariates) if any(n in t for t in terms))
 
-    @cached_property
-    def _cell_spreads(self) -> Spreads:
-        return self._spreads(self.people.cells)
+    def covariates_in(self, term: Term) -> Term:
+        """The parts of a term that are not factors."""
+        return tuple(name for name in term if name in self.covariates)
 
-    def _spreads(self, groups: np.ndarray) -> Spreads:
-        members = [np.flatnonzero(groups == group) for group in range(groups.max() + 1)]
-        free = 1 - np.einsum("ij,ji->i", self.columns, self.fit.pulls)
-        dfs = np.array([free[some].sum() for some in members]).round(9)
-        squares = np.array([self.fit.residuals[m].T @ self.fit.residuals[m] for m in members])
-        return Spreads(members, dfs, squares / np.maximum(dfs, 1e-9)[:, None, None])
+    def columns_at(self, cells: Integers, values: dict[str, Numbers], slopes: Term = ()) -> Floats:
+        """The columns for people in these cells, whose covariates are average or have `values`.
 
-    def _require_enough(self) -> None:
+        With `slopes`, how fast the columns change with those covariates.
+        """
+        z = {
+            name: np.reshape(1 if name in slopes else values.get(name, x.mean) - x.mean, (-1, 1))
+            / x.sd
+            for name, x in self.samples.items()
+        }
+        blocks = [
+            coding[cells]
+            * prod(z[x] for x in self.covariates_in(term))
+            * (set(slopes) <= set(term))
+            for term, coding in self._codings.items()
+        ]
+        return np.hstack(blocks)
+
+    def _groups(self) -> Integers:
+        """Each person's group. A lone predictor with two values is two groups by another name."""
+        if len(self.terms) == 1 and self.covariates:
+            (x,) = self.covariates.values()
+            if np.isin(x, [x.min(), x.max()]).all():
+                return (x > x.min()).astype(np.intp)
+        return self.people.cells
+
+    def _require_enough(self, count: int) -> None:
+        validate.count(count, "The number of means and slopes", at_most=MOST_COLUMNS)
         gaps = self.people.left_out["dropped"]
         after = f" That is after {gaps:,} were dropped for missing data." if gaps else ""
         for cell in np.flatnonzero(self.sizes == 0)[: len(self.between)]:
@@ -116,7 +153,7 @@ class Design:
                 "Every combination needs scores. Leave a level out with order=, or make one factor "
                 "of the combinations that you have."
             )
-        if self.n <= (count := len(self.sizes) + len(self.covariates)):
+        if self.n <= count:
             raise ValueError(
                 f"A model with {listed([*self.factors, *self.covariates], 12)} has {count} numbers "
                 f"to estimate, so it needs more than {count} people. There are {self.n}.{after}"
@@ -126,15 +163,15 @@ class Design:
         if not self.covariates:
             return
         triangle = np.asarray(np.linalg.qr(self.columns, mode="r"))
-        for name in self.covariates:
-            (at,) = self.places[(name,)]
-            if abs(triangle[at, at]) < 10 * _NEXT_TO_NOTHING * self.n**0.5:
-                weights = np.abs(np.linalg.solve(triangle[:at, :at], triangle[:at, at])) > 1e-4
-                terms = [t for t, p in self.places.items() if t and p[0] < at and weights[p].any()]
-                raise ValueError(
-                    f"{name!r} can be worked out from {listed([*map(term_name, terms)])}, so their "
-                    "effects cannot be told apart. Leave one of them out."
-                )
+        owners = [term for term, places in self.places.items() for _ in places]
+        for at in np.flatnonzero(np.abs(np.diag(triangle)) < 10 * _NEXT_TO_NOTHING * self.n**0.5):
+            weights = np.abs(np.linalg.solve(triangle[:at, :at], triangle[:at, at])) > 1e-4
+            terms = dict.fromkeys(filter(None, compress(owners, weights)))
+            raise ValueError(
+                f"{term_name(owners[at])!r} can be worked out from "
+                f"{listed([*map(term_name, terms)])}, so their effects cannot be told apart. Leave "
+                "one of them out."
+            )
 
     def _require_error(self) -> None:
         least = max(_NEXT_TO_NOTHING * self.scores.std(), 4e-15 * abs(self.grand_mean), 1e-50)
@@ -147,6 +184,26 @@ class Design:
                     "large chance differences are. Is the outcome constant, or worked out from the "
                     "predictors?"
                 )
+
+
+def checked_interactions(given: list[object], people: People) -> list[Term]:
+    """The products that a user asked for, as in "group:age"."""
+    names, terms = [*(factor.name for factor in people.factors), *people.covariates], []
+    whole_names = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    for text in given:  # A column's own name may have a colon in it.
+        parts = re.findall(rf"\s*({whole_names}|[^:]+?)\s*(?::|$)", str(text))
+        if not 2 <= len(parts) <= MOST_PARTS:
+            raise ValueError(
+                f"An interaction has from 2 to {MOST_PARTS} names with colons between, as in "
+                f"interactions=['group:age'], but found {text!r}."
+            )
+        term = tuple(find_name(part, names, "factor or covariate") for part in parts)
+        if len(set(term)) < len(term):
+            raise ValueError(f"{text!r} has a name twice. For a curve, add a column of squares.")
+        if not set(term) & set(people.covariates):
+            raise ValueError(f"Factors always interact, so leave {text!r} out of interactions=.")
+        terms.append(term)
+    return terms
 
 
 def term_name(term: Term) -> str:

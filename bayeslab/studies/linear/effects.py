@@ -12,14 +12,13 @@ from bayeslab import validate
 from bayeslab.arrays import Floats, Numbers
 from bayeslab.data.columns import find_name
 from bayeslab.data.design import Factor, Order
-from bayeslab.distributions.families import Cauchy
+from bayeslab.distributions.families import StudentT
 from bayeslab.formatting import interval_text, listed, rounded, to_precision
 from bayeslab.numerics.g_priors import COVARIATE_SCALE, FACTOR_SCALE
-from bayeslab.numerics.separate_sds import pooling_misleads
+from bayeslab.numerics.spreads import Error, effect_error, inflation
 from bayeslab.prose import apa
-from bayeslab.studies.estimate import Estimate
-from bayeslab.studies.linear.design import Design, Term, cells_of, crossed
-from bayeslab.studies.linear.f_tests import FEWEST_DF
+from bayeslab.studies.estimate import CauchyInSDs, Estimate
+from bayeslab.studies.linear.design import Design, Term, cells_of, crossed, term_name
 from bayeslab.studies.several_means import Means, Weights, contrast_name, contrast_weights
 
 MOST_MEANS = 200
@@ -32,6 +31,7 @@ class Recipe(NamedTuple):
 
     columns: Floats
     conditions: Floats
+    groups: Floats  # The groups of people that a number is about, and the weight of each.
 
 
 class ModelMeans(Means):
@@ -40,49 +40,72 @@ class ModelMeans(Means):
     design: Design
     recipe: Recipe
     factors: list[Factor]  # Those that tell the means apart.
-    owner: Term = ()  # The covariate, if these are slopes.
     _counted = "cases"
 
     @cached_property
-    def _parts(self) -> tuple[Floats, Floats]:
-        """The covariance of the means, as a part for each SD that was estimated; and their df."""
-        design, (columns, conditions) = self.design, self.recipe
-        if self.equal_sds:
-            across, within = [columns @ design.fit.covariance @ columns.T], [design.covariance]
-            dfs = np.array([self.df])
-        else:
-            members, dfs, covariances = design.spreads(self.owner)
-            pulls = (columns @ design.fit.pulls[:, some] for some in members)
-            across = [pull @ pull.T for pull in pulls]
-            within = list(covariances + 1e-12 * design.covariance)  # A group may be constant.
-        return np.array(across) * (conditions @ np.array(within) @ conditions.T), dfs
+    def _loads(self) -> Floats:
+        return self.design.errors.loads(self.recipe.columns @ self.design.fit.pulls)
 
-    def _variances(self, weights: Floats) -> tuple[Floats, Floats]:
-        parts, dfs = self._parts
-        variances = np.array([(weights @ part * weights).sum(axis=-1) for part in parts]).T
-        if (variances.sum(axis=-1) <= 1e-13 * (weights**2 @ np.diag(parts.sum(axis=0)))).any():
+    def _among(self, covariance: Floats) -> Floats:
+        """The covariance of the means' conditions, from that of the model's."""
+        return self.recipe.conditions @ covariance @ self.recipe.conditions.T
+
+    def _sizes(self, weights: Floats) -> Floats:
+        """Each group's n over its weight squared, on a last axis; inf if it has no weight."""
+        conditions, groups = self.recipe.conditions, self.recipe.groups.T
+        squares = np.transpose([np.square(weights * own @ conditions).sum(-1) for own in groups])
+        squares *= squares > 1e-18 * squares.max(axis=-1, keepdims=True)
+        with np.errstate(divide="ignore"):
+            return self.design.errors.sizes / squares
+
+    def _error(self, weights: Floats) -> Error:
+        def variance(covariance: Floats) -> Floats:
+            return np.maximum((weights @ covariance * weights).sum(axis=-1), 0)
+
+        design, errors, conditions = self.design, self.design.errors, self.recipe.conditions
+        loads = np.transpose([*map(variance, self._loads * (conditions @ conditions.T))])
+        own = np.transpose([*map(variance, self._loads * self._among(errors.covariances))])
+        overall = variance(self._loads.sum(0) * self._among(errors.covariance)) / loads.sum(-1)
+        if np.any(overall <= 1e-13 * errors.covariance.diagonal().mean()):
             raise ValueError("Everyone has the same value of this effect, so it has no error.")
-        return variances, dfs
+        variances, sizes = own / np.maximum(loads, 1e-300), self._sizes(weights)
+        error = effect_error(loads, variances, errors.dfs, sizes, overall, errors.equal_sds)
+        if not design.slope_places:
+            return error
 
-    def _prior_scale(self, weights: Floats) -> float:
+        # The part of the effect that rests on slopes, which is all of a slope, may be less sure.
+        slopes = np.concatenate(list(design.slope_places.values()))
+        pulls = self.recipe.columns[:, slopes] @ design.fit.pulls[slopes]
+        loads = np.transpose([*map(variance, errors.loads(pulls) * (conditions @ conditions.T))])
+        part = effect_error(loads + 1e-100, variances, errors.dfs, sizes, overall, errors.equal_sds)
+        misses = pulls * (conditions @ errors.left_if_unseen.T)
+        times = inflation(variance(misses @ misses.T) / part.se**2, errors.for_slopes)
+        extra = (times - 1) * part.se**2
+        return error._replace(se=np.sqrt(error.se**2 + extra), robust=extra > 1e-12 * error.se**2)
+
+    def _prior_scale(self, weights: Floats, error: Error) -> Numbers:
         # Each group's weights make one score of a person's conditions. Its SD is the unit.
         between = [place for place, factor in enumerate(self.factors) if not factor.within]
         groups = [tuple(cell[place] for place in between) for cell in cells_of(self.factors)]
-        scores: dict[tuple[str, ...], Any] = {}
-        for place in np.flatnonzero(weights):
-            so_far = scores.get(groups[place], 0)
-            scores[groups[place]] = so_far + weights[place] * self.recipe.conditions[place]
-        variance = sum(score @ self.design.covariance @ score for score in scores.values())
+        members = [[group == one for group in groups] for one in dict.fromkeys(groups)]
+        squares = np.array(
+            [np.square(weights * own @ self.recipe.conditions).sum(axis=-1) for own in members]
+        )
         # Within one group that is a paired t test, whose default is √2 times as wide.
-        return FACTOR_SCALE * float(variance * (2 if len(scores) == 1 else 1)) ** 0.5
+        paired = np.count_nonzero(squares, axis=0) == 1
+        return FACTOR_SCALE * error.sd * np.sqrt(squares.sum(axis=0) * (1 + paired))
 
     @property
     def _errors(self) -> tuple[Numbers, Numbers]:
-        design, (columns, conditions) = self.design, self.recipe
+        design, errors, columns = self.design, self.design.errors, self.recipe.columns
         shrunk = design.columns / np.sqrt(design.sizes)[design.people.cells, None]
         across = columns @ np.linalg.solve(shrunk.T @ shrunk, columns.T)
-        one_each = across * (conditions @ design.covariance @ conditions.T)
-        covariance = self._parts[0].sum(axis=0)
+        one_each = across * self._among(errors.covariance)
+        is_constant = np.einsum("gii->g", errors.covariances) < 1e-13 * errors.covariance.trace()
+        own = errors.covariances + np.maximum(is_constant, 1e-12)[:, None, None] * errors.covariance
+        covariance = np.sum(
+            self._loads * self._among(errors.covariance if errors.pooled else own), 0
+        )
         values = np.linalg.eigvalsh(covariance)
         if values[0] < 1e-13 * values[-1]:
             raise ValueError("There are too few people to tell how so many means vary together.")
@@ -111,104 +134,84 @@ class ModelMeans(Means):
 
 
 class Effects:
-    """Hands out a design's means and effects. `equal_sds` is the user's choice, if any."""
+    """Hands out a design's means and effects. `origin` says where their data came from."""
 
-    def __init__(self, design: Design, equal_sds: bool | None, origin: dict[str, Any]) -> None:
-        self.design, self.equal_sds, self.origin = design, equal_sds, origin
+    def __init__(self, design: Design, origin: dict[str, Any]) -> None:
+        self.design, self.origin = design, origin
 
-    def means(self, by: list[str], at: At) -> ModelMeans:
-        """The mean at each combination of the factors `by`."""
-        design, held = self.design, self.held(at, by)
-        factors = [design.factors[name] for name in by]
+    def means(self, by: Sequence[str], held: dict[str, Any], slopes: Term = ()) -> ModelMeans:
+        """The mean at each combination of the factors `by`; or there the slope of a covariate.
+
+        With two `slopes` it is the change in one slope for one more of the other covariate.
+        """
+        factors = [self.design.factors[name] for name in by]
         count = prod(len(factor.levels) for factor in factors)
         validate.count(count, "The number of means", at_most=MOST_MEANS)
         cells = cells_of(factors)
         names = [" ".join(cell) or "mean" for cell in cells]
         if len(set(names)) < len(names):
             names = [" | ".join(cell) for cell in cells]
-        found = self._means_at([held | dict(zip(by, cell, strict=True)) for cell in cells])
-        levels = {name: level for name, level in held.items() if name in design.factors}
-        adjustment = " and ".join(filter(None, [_text(levels), self._adjustment(held)]))
-        return found._replace(names=tuple(names), factors=factors, adjustment=adjustment)
+        found = self._numbers([held | dict(zip(by, cell, strict=True)) for cell in cells], slopes)
+        levels = {name: level for name, level in held.items() if name in self.design.factors}
+        values = {name: held.get(name, x.mean) for name, x in self.design.samples.items()}
+        return found._replace(
+            names=tuple(names), factors=factors, adjustment=_text(levels | values)
+        )
 
-    def slope(self, name: str, at: At = None) -> Estimate:
-        """The change in the outcome for one more of a covariate, with all else held still."""
-        design, held = self.design, self.held(at, [name])
-        if held.keys() - {factor.name for factor in design.within}:
+    def effect(self, term: Term, weights: TermWeights, order: Order, at: At) -> Estimate:
+        """The product of a contrast on each factor of a term, and a slope on each covariate."""
+        design, held = self.design, self.held(at, term)
+        slopes = design.covariates_in(term)
+        factors = term[: len(term) - len(slopes)]
+        if not factors and (weights is not None or order is not None):
+            raise TypeError(f"{term_name(term)!r} is a slope, so it takes no weights or order.")
+        for name in (name for name in held if not self._depends(term, name)):
             raise ValueError(
-                f"The model has one slope of {name!r} for everyone. To let it depend on another "
-                "column, add their product to the table and to covariates=."
+                f"In this model the effect of {term_name(term)!r} is the same at every {name!r}. "
+                "To let it differ, make the model with "
+                f"interactions=[{term_name(design.joined(term, (name,)))!r}]."
             )
-        column = np.eye(len(design.columns.T))[design.places[(name,)]] / design.samples[name].sd
-        slope = self._numbers(Recipe(column, self._recipe(held).conditions), (name,))
-        pooled = slope._replace(equal_sds=True)._estimates(np.ones(1))
-        prior = Cauchy(0, COVARIATE_SCALE * pooled.se * design.n**0.5)  # As the g prior implies.
-        words = f"the slope of {name}" + f" at {_text(held)}" * bool(held)
-        effect = slope._estimates(np.ones(1))
-        return effect._replace(name=words, default_prior=prior, _factor_source="Liang et al., 2008")
+        each_weights, each_order = (_by_factor(given, factors) for given in (weights, order))
+        contrasts = [
+            _factor_contrast(design.factors[name], each_weights.get(name), each_order.get(name))
+            for name in factors
+        ]
+        words = [*(words for _, words in contrasts), *(f"the slope of {name}" for name in slopes)]
+        name = words[0] if len(term) == 1 else "the interaction of " + " with ".join(words)
+        name += f" at {_text(held)}" if held else ""
+        means = self.means(factors, held, slopes)
+        combined = crossed([part[None] for part, _ in contrasts])[0]
+        unheld = [x for x in design.covariates if x not in held and self._depends(term, x)]
+        adjustment = _text({x: design.samples[x].mean for x in unheld})
+        effect = means._contrast(combined, name)._replace(adjustment=adjustment)
+        if not slopes:
+            return effect
+        people = design.errors.sizes[np.isfinite(means._sizes(combined))].sum()
+        prior = CauchyInSDs(0, COVARIATE_SCALE * effect.se * people**0.5)  # As the g prior implies.
+        return effect._replace(default_prior=prior, _factor_source="Liang et al., 2008")
+
+    def slope(self, name: str, held: dict[str, Any]) -> Estimate:
+        """The slope of a covariate where these are held, whether or not it depends on them."""
+        held = {other: value for other, value in held.items() if self._depends((name,), other)}
+        return self.means([], held, (name,))._estimates(np.ones(1))
 
     def line(self, name: str, values: Floats, at: dict[str, Any]) -> Estimate:
         """The mean at each of several values of a covariate."""
-        found = self._means_at([at | {name: value} for value in values])
+        found = self._numbers([at | {name: value} for value in values])
         return found._estimates(np.eye(len(values)))
 
-    def contrast(self, term: Term, weights: TermWeights, order: Order, at: At) -> Estimate:
-        """A contrast on one factor, or the product of a contrast on each factor of a term."""
-        each_weights, each_order = (_by_factor(given, term) for given in (weights, order))
-        parts, words = zip(
-            *(
-                _factor_contrast(self.design.factors[f], each_weights.get(f), each_order.get(f))
-                for f in term
-            ),
-            strict=True,
-        )
-        name = words[0] if len(term) == 1 else "the interaction of " + " with ".join(words)
-        held = self.held(at, list(term))
-        levels = {key: value for key, value in held.items() if key in self.design.factors}
-        name += f" at {_text(levels)}" * bool(levels)
-        contrast = self.means(list(term), at)._contrast(crossed([p[None] for p in parts])[0], name)
-        # The groups share their slopes, so a contrast between them is the same at any covariate.
-        between, _ = self.design.parts(term)
-        return contrast._replace(adjustment="" if between else self._adjustment(held))
-
-    def _adjustment(self, held: dict[str, Any]) -> str:
-        return _text({name: held.get(name, x.mean) for name, x in self.design.samples.items()})
-
-    def _means_at(self, places: list[dict[str, Any]]) -> ModelMeans:
-        found = self._numbers(Recipe(*map(np.vstack, zip(*map(self._recipe, places), strict=True))))
-        return found._replace(means=found.means + self.design.grand_mean)
-
-    def _recipe(self, held: dict[str, Any]) -> Recipe:
-        """The mean where these are held. Other factors are averaged, with equal weight."""
-        design = self.design
-
-        def shares(factor: Factor) -> Floats:
-            chosen = np.array([[held.get(factor.name, level) == level for level in factor.levels]])
-            return chosen / chosen.sum()
-
-        cells, conditions = (crossed([*map(shares, f)]) for f in (design.between, design.within))
-        covariates = [
-            (held.get(name, x.mean) - x.mean) / x.sd for name, x in design.samples.items()
-        ]
-        return Recipe(np.append(cells @ design.cell_rows, covariates)[None], conditions)
-
-    def _numbers(self, recipe: Recipe, owner: Term = ()) -> ModelMeans:
-        """What a recipe gives, with the grand mean left out."""
-        fit = self.design.fit
-        values = (recipe.columns @ fit.coefficients * recipe.conditions).sum(axis=1)
-        fields = {"design": self.design, "recipe": recipe, "owner": owner, "df": fit.df}
-        return ModelMeans._of(means=values, equal_sds=self._pools(owner), **fields, **self.origin)
-
-    def _pools(self, owner: Term) -> bool:
-        """The rule of `Groups`, applied to each stratum."""
-        _, dfs, covariances = self.design.spreads(owner)
-        if self.equal_sds or len(dfs) == 1 or dfs.min() < FEWEST_DF:
-            return True
-        turns = self.design.strata.values()
-        sds = (np.einsum("ki,gkl,li->g", turn, covariances, turn).clip(0) ** 0.5 for turn in turns)
-        too_few_to_judge = dfs.min() < 3.5
-        misleads = not too_few_to_judge and any(pooling_misleads(sd, dfs + 1) for sd in sds)
-        return self.equal_sds is None and not misleads
+    def new_score(self, at: At) -> StudentT:
+        """What a new person may score: the doubt about the mean, and the scatter around it."""
+        held = self.held(at)
+        for name, factor in self.design.factors.items():
+            if name not in held:
+                raise ValueError(
+                    f"A score belongs to one level of {name!r}. Say which, as in "
+                    f"at={{{name!r}: {factor.levels[0]!r}}}."
+                )
+        mean = self._numbers([held])
+        error = mean._error(np.ones(1))
+        return StudentT(mean.means[0], np.hypot(error.se, error.sd), error.df)
 
     def held(self, at: At, varied: Sequence[str] = ()) -> dict[str, Any]:
         """Check the levels and values that `at` holds still."""
@@ -219,6 +222,8 @@ class Effects:
             name = find_name(key, [*factors, *self.design.covariates], "factor or covariate")
             if name in varied:
                 raise ValueError(f"{name!r} cannot be both compared and held still with at=.")
+            if name in held:
+                raise ValueError(f"at= has {name!r} twice.")
             is_factor = name in factors
             held[name] = (
                 find_name(value, factors[name].levels, "level")
@@ -226,6 +231,38 @@ class Effects:
                 else validate.number(value, name)
             )
         return held
+
+    def _depends(self, term: Term, name: str) -> bool:
+        """Whether the fit lets a term's effect change with another factor or covariate."""
+        between, _ = self.design.parts(self.design.joined(term, (name,)))
+        return name not in term and between in self.design.places
+
+    def _numbers(self, places: list[dict[str, Any]], slopes: Term = ()) -> ModelMeans:
+        """The mean, or a slope, at each of these places."""
+        design, fit = self.design, self.design.fit
+        rows = (self._recipe(held, slopes) for held in places)
+        recipe = Recipe(*map(np.vstack, zip(*rows, strict=True)))
+        values = (recipe.columns @ fit.coefficients * recipe.conditions).sum(axis=1)
+        return ModelMeans._of(
+            means=values if slopes else values + design.grand_mean,
+            design=design,
+            recipe=recipe,
+            df=fit.df,
+            equal_sds=design.errors.pooled,
+            **self.origin,
+        )
+
+    def _recipe(self, held: dict[str, Any], slopes: Term) -> Recipe:
+        """Factors that are not held are averaged over, with equal weight."""
+        design = self.design
+
+        def shares(factor: Factor) -> Floats:
+            chosen = np.array([[held.get(factor.name, level) == level for level in factor.levels]])
+            return chosen / chosen.sum()
+
+        cells, conditions = (crossed([*map(shares, f)]) for f in (design.between, design.within))
+        columns = cells @ design.columns_at(np.arange(cells.size), held, slopes)
+        return Recipe(columns, conditions, cells * np.ones(len(design.errors.sizes)))
 
 
 def _text(held: dict[str, Any]) -> str:
@@ -236,8 +273,11 @@ def _text(held: dict[str, Any]) -> str:
 
 
 def _by_factor(given: Any, term: Term) -> dict[str, Any]:
-    if given is None or len(term) == 1:
-        return {term[0]: given}
+    if given is None:
+        return {}
+    if len(term) == 1:
+        named = isinstance(given, Mapping) and list(given) == [term[0]]
+        return dict(given) if named else {term[0]: given}
     if not isinstance(given, Mapping):
         raise TypeError(f"For an interaction, say which factor is meant: {{{term[0]!r}: [...]}}.")
     return {find_name(name, term, "factor"): value for name, value in given.items()}

@@ -14,9 +14,12 @@ from bayeslab.numerics.g_priors import (
     Covariates,
     Stratum,
     log_evidences,
+    one_factor_log_bf,
 )
+from bayeslab.numerics.spreads import inflation
 from bayeslab.prose import apa
 from bayeslab.studies.linear.design import Design, Term
+from bayeslab.studies.linear.errors import Errors
 
 
 class Scales(NamedTuple):
@@ -41,8 +44,14 @@ def checked_scales(
     person_scale: float | None = None,
 ) -> Scales:
     """The scales that a user gave. With no factors, `scale` is that of the covariates."""
-    if not design.factors and covariate_scale is None:
-        covariate_scale = scale
+    if not design.factors:
+        if scale is not None and covariate_scale is not None:
+            raise TypeError("With no factors, scale= is covariate_scale=. Give only one of them.")
+        scale, covariate_scale = None, covariate_scale if scale is None else scale
+    if covariate_scale is not None and not design.covariates:
+        raise TypeError("This model has no covariates, so it takes no covariate_scale=.")
+    if person_scale is not None and not design.within:
+        raise TypeError("This model has no repeated measures, so it takes no person_scale=.")
     given = zip(Scales._fields, (scale, covariate_scale, person_scale), strict=True)
     limits = {"at_least": 1e-4, "at_most": 1e4}
     return Scales(**{k: validate.number(v, "A scale", **limits) for k, v in given if v is not None})
@@ -54,6 +63,9 @@ def model_evidences(design: Design, models: Flags, scales: Scales) -> Floats:
     As in JASP, every model has the person, and the person by each repeated term but the highest
     (van den Bergh, Wagenmakers and Aust, 2023).
     """
+    if design.between and len(design.terms) == 1:
+        effects, error, _ = design.errors.joint(design.places[design.terms[0]], np.eye(1), [])
+        return np.where(models[:, 0], one_factor_log_bf(effects[:, 0], error, scales.factors), 0.0)
     count, random = len(design.factor_terms), list(design.strata)[:-1]
     # The g come in this order: the terms of factors, then the people, then the covariates.
     used = [*models.T[:count], *np.ones((len(random), len(models)), dtype=bool)]
@@ -65,27 +77,52 @@ def model_evidences(design: Design, models: Flags, scales: Scales) -> Floats:
     return log_evidences(strata, np.array(widths), np.array(used))
 
 
-def _stratum(design: Design, within: Term, random: Sequence[Term], covariates: Flags) -> Stratum:
-    terms = {g: design.parts(term) for g, term in enumerate(design.factor_terms)}
-    gs = {at: g for g, (b, w) in terms.items() if w == within for at in design.places[b]}
-    outcomes = design.scores @ design.strata[within] / design.scores.std()
-    columns = np.hstack([design.columns[:, list(gs)], outcomes])
-    person_g = len(terms) + random.index(within) if within in random else None
-    explained = None
-    if not within:  # The grand mean has a flat prior, which comes to centring every column.
-        columns -= columns.mean(axis=0)
-        if design.covariates:
-            products = _explained(design.columns[:, len(design.sizes) :], columns, covariates)
-            g = len(terms) + len(random)
-            explained = Covariates(products, covariates.sum(axis=1), design.n, g)
-    df, repeats = design.n - (not within), design.repeats[within]
-    return Stratum(columns.T @ columns, list(gs.values()), df, repeats, person_g, explained)
+def worth(design: Design, within: Term) -> float:
+    """The share of its contrasts that a repeated term counts for: ε, or 1 if that is near enough.
+
+    Contrasts that move together make the term's F noisier, by a factor of 1 / ε in its variance.
+    """
+    errors = design.errors
+    return 1 / inflation(1 / errors.epsilon(design.strata[within]), errors.equal_sds)
 
 
-def _explained(covariates: Floats, columns: Floats, chosen: Flags) -> Floats:
-    """The products of `columns` that each row's choice of covariates accounts for."""
-    own, shared = covariates.T @ covariates, covariates.T @ columns
-    explained, counts = np.zeros((len(chosen), *2 * columns.shape[1:])), chosen.sum(axis=1)
+def _stratum(design: Design, within: Term, random: Sequence[Term], chosen: Flags) -> Stratum:
+    """A regression that has the estimates of this stratum, and the errors that they should have."""
+
+    def columns_of(terms: list[Term]) -> dict[int, int]:
+        """The places of those in this stratum, and which of the terms each belongs to."""
+        parts = enumerate(map(design.parts, terms))
+        return {at: i for i, (b, w) in parts if w == within for at in design.places[b]}
+
+    gs, slopes = columns_of(design.factor_terms), columns_of(design.slope_terms)
+    places, errors = np.array([*slopes, *gs], dtype=np.intp), design.errors
+    slope_places = list(design.slope_places.values())
+    if within and len(places) < len(design.columns.T):  # As in JASP, no slope unless it is a term.
+        errors = Errors(design.columns[:, places], design.scores, design.groups, errors.equal_sds)
+        slope_places = [np.flatnonzero(np.isin(places, some)) for some in slope_places]
+        places = np.arange(len(places))
+    share, turn = worth(design, within), design.strata[within] / design.scores.std()
+    effects, error, _ = errors.joint(places, turn, slope_places, share)
+
+    # Least squares would give just those from columns and outcomes that had these products.
+    df, count, size = error.df / share / turn.shape[1], len(slopes), turn.shape[1]
+    both = np.hstack([np.eye(len(places)), effects])
+    products = error.variance * both.T @ np.linalg.solve(error.covariance + error.doubt, both)
+    products[-size:, -size:] += df * error.variance * np.eye(size)
+
+    explained, terms = None, len(design.factor_terms)
+    if slopes:
+        has = chosen[:, list(slopes.values())]
+        theirs = _explained(products[:count, :count], products[:count, count:], has)
+        explained = Covariates(theirs, has.sum(axis=1), design.scores.size, terms + len(random))
+    person_g = terms + random.index(within) if within in random else None
+    rest, repeats = products[count:, count:], design.repeats[within]
+    return Stratum(rest, list(gs.values()), df + len(places), repeats, person_g, explained, share)
+
+
+def _explained(own: Floats, shared: Floats, chosen: Flags) -> Floats:
+    """The products of the other columns that each row's choice of covariates accounts for."""
+    explained, counts = np.zeros((len(chosen), *2 * shared.shape[1:])), chosen.sum(axis=1)
     for count in np.unique(counts[counts > 0]):
         picks = np.nonzero(chosen[counts == count])[1].reshape(-1, count)
         slopes = np.linalg.solve(own[picks[:, :, None], picks[:, None]], shared[picks])

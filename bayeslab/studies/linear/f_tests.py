@@ -1,20 +1,17 @@
-"""A linear model's type III F tests, and whether one SD can be trusted for them."""
+"""A linear model's type III F tests."""
 
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc, fdtrc
+from scipy.special import fdtrc
 
-from bayeslab.arrays import Floats
-from bayeslab.numerics.one_way import f_statistic
-from bayeslab.numerics.separate_sds import combined_error
+from bayeslab.arrays import Floats, Integers
+from bayeslab.prose import apa
 from bayeslab.prose.tables import statistics_table
-from bayeslab.studies.linear.design import Design, Term, term_name
+from bayeslab.studies.linear.design import Design, Term, term_name, term_words
 from bayeslab.studies.record import ClassicalTest
-
-FEWEST_DF = 1.5  # In a group, for it to have an SD of its own.
 
 
 class FTest(NamedTuple):
@@ -26,6 +23,7 @@ class FTest(NamedTuple):
     df1: float
     df2: float
     epsilon: float  # Greenhouse and Geisser's: 1 if all differences between conditions vary alike.
+    robust: bool
 
     @property
     def p(self) -> float:
@@ -33,51 +31,33 @@ class FTest(NamedTuple):
 
 
 class FTests:
-    """Each term, given all the others. As in SPSS, a covariate has a slope in each condition."""
+    """Each term, given all the others."""
 
     def __init__(self, design: Design) -> None:
         self.design = design
-        repeated = list(design.strata)[1:]
-        slopes = [(*within, x) for within in repeated for x in design.covariates]
-        self.pooled = {term: self._pooled(*self._split(term)) for term in design.terms + slopes}
-        self.separate = {t: test for t in self.pooled if (test := self._separate(t)) is not None}
 
     @cached_property
-    def spreads_clash(self) -> bool:
-        """Whether sizes and spreads differ so much that one SD puts some test far off."""
-        far_off = [term for term in self.separate if not 0.5 < self._inflation(term) < 1.4]
-        return any(self._levene(term) < 0.002 for term in far_off)
+    def each(self) -> dict[Term, FTest]:
+        """The test of each term."""
+        return {term: self.of(term) for term in self.design.fitted_terms}
 
-    def owes_to_pooling(self, term: Term, alpha: float) -> bool:
-        """Whether a term falls short of `alpha` with separate SDs, and there is cause to ask."""
-        if term not in self.separate or self.separate[term].p < alpha:
-            return False
-        # In a group of a few people, an SD that looks large is mostly luck.
-        sizeable = self.design.spreads(self.design.parts(term)[0]).dfs.min() > 7
-        lopsided = self.separate[term].df1 < 0.75 * self.pooled[term].df1
-        if sizeable and (lopsided or self._inflation(term) > 1.2):
-            return True
-        return self._levene(term) < (0.05 if sizeable else 0.005)
+    @property
+    def robust_terms(self) -> list[str]:
+        """The slopes that have a robust error."""
+        return [term_words(term) for term, test in self.each.items() if test.robust]
 
-    def pooling_misleads(self) -> bool:
-        """Whether some test would be far off, or would be significant only with a pooled SD."""
-        significant = [term for term, test in self.pooled.items() if test.p < 0.05]
-        return self.spreads_clash or any(self.owes_to_pooling(term, 0.05) for term in significant)
+    def of(self, term: Term) -> FTest:
+        """The test of one term."""
+        between, within = self.design.parts(term)
+        return self._test(self.design.places[between], self.design.strata[within])
 
-    def lacks_sphericity(self, term: Term) -> bool:
-        """Whether the differences between its conditions clearly vary unequally (John, 1971)."""
-        size = self.design.strata[self.design.parts(term)[1]].shape[1]
-        statistic = self.design.fit.df * size * (1 / self.pooled[term].epsilon - 1) / 2
-        return size > 1 and chdtrc(size * (size + 1) / 2 - 1, max(statistic, 0)) < 0.05
-
-    def classical(self, equal_sds: bool) -> ClassicalTest:
+    def classical(self) -> ClassicalTest:
         """The table of terms, and a test of the whole model."""
-        design = self.design
-        tests = self.pooled if equal_sds else self.pooled | self.separate
-        table = self._table(tests)
-        if covers_all := len(tests) == 1 or (equal_sds and not design.within):
+        design, tests = self.design, self.each
+        table = self._table()
+        if covers_all := len(tests) == 1 or not design.within:
             everything = np.arange(1, len(design.columns.T)), design.strata[()]
-            whole = self._pooled(*everything) if len(tests) > 1 else next(iter(tests.values()))
+            whole = self._test(*everything) if len(tests) > 1 else next(iter(tests.values()))
             p = whole.p
         else:  # No one F covers different errors. The smallest p does, once it is corrected.
             whole = min(tests.values(), key=lambda test: test.p)
@@ -85,7 +65,7 @@ class FTests:
         unexplained = float(design.fit.residuals.var() / design.scores.var())
         fairly = unexplained * (design.n - 1) / design.fit.df
         return ClassicalTest(
-            self._method(equal_sds),
+            self._method(),
             "no term has an effect" if len(tests) > 1 else f"{table.index[0]} has no effect",
             "F",
             whole.f,
@@ -98,70 +78,38 @@ class FTests:
             covers_all=covers_all,
         )
 
-    def _method(self, equal_sds: bool) -> str:
+    @property
+    def allowances(self) -> str:
+        """Where the tests do without one SD for all, in words."""
+        robust = apa.series(self.robust_terms)
+        words = [] if self.design.errors.pooled else ["Welch's separate SDs"]
+        return apa.series([*words, f"robust (HC3) errors for {robust}"] if robust else words)
+
+    def _method(self) -> str:
         design = self.design
         kind = "ANCOVA" if design.covariates else "ANOVA"
         if design.within:
             kind = f"{'mixed' if design.between else 'repeated-measures'} {kind}"
         name = "A linear regression" if not design.factors else f"A type III {kind}"
-        return name if equal_sds else f"{name} with separate SDs (Box's approximation)"
+        return f"{name} with {self.allowances}" if self.allowances else name
 
-    def _table(self, tests: dict[Term, FTest]) -> pd.DataFrame:
-        squares, errors, f, df1, df2, epsilon = np.transpose(list(tests.values()))
+    def _table(self) -> pd.DataFrame:
+        squares, errors, f, df1, df2, epsilon, _ = np.transpose(list(self.each.values()))
         columns = {"F": f, "df1": df1, "df2": df2, "p": fdtrc(epsilon * df1, epsilon * df2, f)}
         columns["partial_eta_squared"] = squares / (squares + errors)
         if self.design.within:
             all_errors = np.square(self.design.fit.residuals).sum()
             columns["generalised_eta_squared"] = squares / (squares + all_errors)
             columns |= {"epsilon": epsilon, "p_uncorrected": fdtrc(df1, df2, f)}
-        table = pd.DataFrame(columns, pd.Index([*map(term_name, tests)], name="term"))
+        table = pd.DataFrame(columns, pd.Index([*map(term_name, self.each)], name="term"))
         return statistics_table(table, "Tests of Each Term")
 
-    def _split(self, term: Term) -> tuple[np.ndarray, Floats]:
-        between, within = self.design.parts(term)
-        return self.design.places[between], self.design.strata[within]
-
-    def _axes(self, places: np.ndarray) -> Floats:
-        """The patterns across people that only these columns can explain, a row each."""
-        pulls = self.design.fit.pulls[places]
-        return np.linalg.inv(np.linalg.cholesky(pulls @ pulls.T)) @ pulls
-
-    def _pooled(self, places: np.ndarray, turn: Floats) -> FTest:
-        design, size = self.design, turn.shape[1]
-        squares = np.square(self._axes(places) @ design.scores @ turn).sum()
-        error = turn.T @ design.covariance @ turn
-        epsilon = np.trace(error) ** 2 / np.square(error).sum() / size if size > 1 else 1.0
-        f, df = squares / len(places) / np.trace(error), design.fit.df
-        return FTest(squares, np.trace(error) * df, f, len(places) * size, df * size, epsilon)
-
-    def _separate(self, term: Term) -> FTest | None:
-        """The same sum of squares, against what each group's own SD leads one to expect of it.
-
-        The df are Box's (1954), as in Brunner, Dette and Munk (1997).
-        """
-        spreads = self.design.spreads(self.design.parts(term)[0])
-        if len(spreads.dfs) == 1 or spreads.dfs.min() < FEWEST_DF:
-            return None
-        (places, turn), pooled = self._split(term), self.pooled[term]
-        axes, size = self._axes(places), turn.shape[1]
-        variances = np.einsum("ki,gkl,li->g", turn, spreads.covariances, turn)
-        parts = np.array([axes[:, some] @ axes[:, some].T for some in spreads.members])
-        parts *= np.maximum(variances, 1e-12 * variances.max())[:, None, None]
-        error, df2 = combined_error(np.einsum("gii->g", parts), spreads.dfs)
-        df1 = error**4 / np.square(parts.sum(axis=0)).sum()
-        return pooled._replace(f=pooled.squares / error**2, df1=df1 * size, df2=df2 * size)
-
-    def _inflation(self, term: Term) -> float:
-        """How many times too large a pooled SD makes F, if the groups' own SDs are right."""
-        return self.pooled[term].f / self.separate[term].f if self.separate[term].f else 1
-
-    def _levene(self, term: Term) -> float:
-        """The p value of Levene's test, with medians so that skew does not set it off."""
-        between, within = self.design.parts(term)
-        residuals = self.design.fit.residuals @ self.design.strata[within]
-        groups = [residuals[some] for some in self.design.spreads(between).members]
-        sizes = [np.linalg.norm(group - np.median(group, axis=0), axis=1) for group in groups]
-        means, ns = np.transpose([(size.mean(), len(size)) for size in sizes])
-        df = ns.sum() - len(ns)
-        sd = (sum(size.var() * len(size) for size in sizes) / df) ** 0.5
-        return float(fdtrc(len(ns) - 1, df, f_statistic(means, ns, max(sd, 1e-9 * means.max()))))
+    def _test(self, places: Integers, turn: Floats) -> FTest:
+        errors, fit = self.design.errors, self.design.fit
+        epsilon, slopes = errors.epsilon(turn), list(self.design.slope_places.values())
+        effects, error, robust = errors.joint(places, turn, slopes, epsilon)
+        pulls = fit.pulls[places]
+        squares = np.sum(effects * np.linalg.solve(pulls @ pulls.T, effects))
+        error_squares = np.square(fit.residuals @ turn).sum()
+        df2 = round(error.df / epsilon, 7)
+        return FTest(squares, error_squares, error.f(effects), effects.size, df2, epsilon, robust)

@@ -1,6 +1,5 @@
 """The linear model as users meet it."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from typing import Self
 
@@ -8,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from bayeslab import validate
-from bayeslab.arrays import Flags, Floats
 from bayeslab.data.checked import CheckedTable, Marks, Name, Names
 from bayeslab.data.columns import find_name
 from bayeslab.data.design import Columns, Order, as_list, long_table, wide_table
+from bayeslab.distributions.base import Distribution
 from bayeslab.formatting import listed, rounded
 from bayeslab.prose import apa
 from bayeslab.prose.paragraph import joined
@@ -22,21 +21,26 @@ from bayeslab.studies.linear.design import (
     Design,
     Term,
     cells_of,
+    checked_interactions,
     crossed,
     levels_text,
     term_name,
     term_words,
 )
 from bayeslab.studies.linear.effects import At, Effects, ModelMeans, TermWeights
-from bayeslab.studies.linear.evidence import Scales, checked_scales, model_evidences
+from bayeslab.studies.linear.evidence import checked_scales, model_evidences, worth
 from bayeslab.studies.linear.f_tests import FTests
+from bayeslab.studies.linear.stops import checked_losses, require_parallel_slopes
 from bayeslab.studies.record import ClassicalTest
 from bayeslab.studies.samples import range_text
 from bayeslab.studies.several_means import estimates_table
 
 __all__ = ["LinearModel"]
 
-_SUPPORTING_P = 0.03  # A default Bayes factor over 3 seldom comes with a larger p value.
+_SAFE_FROM_LOSSES = (
+    "An ANCOVA is safe from losses that follow from the first score. Make the last score the "
+    "outcome, and the first a covariate, in a table with a row a person."
+)
 
 
 class LinearModel(Model):
@@ -54,10 +58,10 @@ class LinearModel(Model):
       treatment (between)   'CBT', 'control', 'family'
       people in each group  17 to 29
       before (covariate)    mean 82.4, SD 5.18, from 70 to 94.9
+      SDs                   each group has its own
     """
 
     _fitted: Design
-    _equal_sds: bool | None  # As the user gave it.
     _factor_source = "Rouder et al., 2012"
     _how_to_pick = "Take one effect with model.effect(...), or use bl.compare_models(model)."
 
@@ -72,6 +76,7 @@ class LinearModel(Model):
         by: Name | Names = None,
         *,
         covariates: Name | Names = None,
+        interactions: str | Names | None = None,
         id: Name = None,
         columns: Columns = None,
         within: Name | Names = None,
@@ -83,14 +88,18 @@ class LinearModel(Model):
     ) -> Self:
         """From the scores in `outcome`, up to three factors `by`, and numeric `covariates`.
 
+        Factors always interact. `interactions=["group:age"]` lets a slope depend on a factor or on
+        another covariate, which is moderation. Covariates are centred, so each part of a product
+        is its effect where the other is average.
+
         `id` names the column that says whose each score is, and a factor that varies within a
         person is then a repeated measure. A wide table has `columns` in place of an outcome, and
         `within` names the factor that they stand for. For several such factors, give each
         column's levels: `within=["hand", "time"], columns={"left_1": ["left", "before"], ...}`.
         Whoever lacks a score is dropped, and counted.
 
-        `order={"dose": ["low", "high"]}` chooses levels and their order. `equal_sds=True` always
-        assumes one SD, as JASP does, and `equal_sds=False` gives each group its own.
+        `order={"dose": ["low", "high"]}` chooses levels and their order. `equal_sds=True` makes
+        all the textbook's assumptions, as JASP does, and `equal_sds=False` never pools an SD.
         """
         checked = CheckedTable(table, drop, keep, independent)
         if (outcome is None) == (columns is None) or (columns is None and within is not None):
@@ -102,8 +111,16 @@ class LinearModel(Model):
             people = long_table(checked, outcome, by, covariates, id, order)
         else:
             people = wide_table(checked, columns, within, by, covariates, id, order)
-        choice = None if equal_sds is None else validate.flag(equal_sds, "equal_sds")
-        return cls._of(_fitted=Design(people), _equal_sds=choice, **people.left_out)
+        products = checked_interactions(as_list(interactions), people)
+        if not people.factors and not people.covariates:
+            raise ValueError(
+                "Name the model's factors with by=, or its predictors with covariates=."
+            )
+        design = Design(people, products, validate.choice(equal_sds, "equal_sds"))
+        if interactions is None and not equal_sds:
+            require_parallel_slopes(design)
+        losses = checked_losses(design, _SAFE_FROM_LOSSES)
+        return cls._of(_fitted=design, **people.left_out | {"losses": losses})
 
     @property
     def n(self) -> int:
@@ -112,15 +129,13 @@ class LinearModel(Model):
 
     @property
     def terms(self) -> tuple[str, ...]:
-        """The factors, their interactions and the covariates."""
+        """The factors, the covariates and their interactions."""
         return tuple(map(term_name, self._fitted.terms))
 
-    @cached_property
+    @property
     def equal_sds(self) -> bool:
-        """Whether the F tests use one SD for all groups."""
-        if self._equal_sds is None:
-            return not self._f_tests.pooling_misleads()
-        return self._equal_sds or not self._f_tests.separate
+        """Whether the F tests use one SD for everyone."""
+        return not self._f_tests.allowances
 
     def effect(
         self, term: Name, weights: TermWeights = None, *, order: Order = None, at: At = None
@@ -132,6 +147,7 @@ class LinearModel(Model):
         are numbers by their trend. An interaction such as "a:b" gives a difference between
         differences, and takes `order` or `weights` for each factor, in a dictionary. Other
         factors are averaged over, unless `at={"b": "low"}` holds one still for a simple effect.
+        With `interactions`, `at` also gives simple slopes, and effects at a covariate's value.
 
         >>> import bayeslab as bl
         >>> table = bl.load_table("sleep")
@@ -139,12 +155,8 @@ class LinearModel(Model):
         >>> bl.significance_test(model.effect("drug")).statistic  # The paired t.
         4.062...
         """
-        found = self._fitted.term(term)
-        if found[0] not in self._fitted.covariates:
-            return self._effects.contrast(found, weights, order, at)
-        if weights is not None or order is not None:
-            raise TypeError(f"{found[0]!r} is a covariate, so its slope takes no weights or order.")
-        return self._effects.slope(found[0], at)
+        found = self._fitted.term(term, self._fitted.fitted_terms)
+        return self._effects.effect(found, weights, order, at)
 
     def means(self, by: Name | Names = None, *, at: At = None) -> ModelMeans:
         """The mean at each combination of the factors `by`, which are all of them unless given.
@@ -162,24 +174,45 @@ class LinearModel(Model):
         chosen = [name for name in factors if name not in self._effects.held(at)]
         if by is not None:
             chosen = list(dict.fromkeys(find_name(n, factors, "factor") for n in as_list(by)))
-        return self._effects.means(chosen, at)
+        return self._effects.means(chosen, self._effects.held(at, chosen))
+
+    def predict(self, at: At = None) -> Distribution:
+        """The distribution of a new person's score, from a flat prior on the coefficients.
+
+        `at` gives their level of each factor, and their covariates, which are average unless
+        given. The central 95% is the classical prediction interval.
+
+        >>> import bayeslab as bl
+        >>> model = LinearModel.from_table(bl.load_table("plants"), "weight", by="group")
+        >>> round(model.predict(at={"group": "control"}).prob(above=5), 2)
+        0.52
+        """
+        return self._effects.new_score(at)
 
     @cached_property
     def coefficients(self) -> pd.DataFrame:
         """The grand mean, each level's distance from it, each interaction, and each slope.
 
-        Each has its 95% interval, and its posterior from a flat prior.
+        A row such as "age:group = a" is how far that group's slope lies from the mean slope. Each
+        has its 95% interval, and its posterior from a flat prior.
         """
-        design, rows = self._fitted, {"mean": self.means([])._estimates(np.ones(1))}
-        for term in design.factor_terms:
-            means = self.means(term)
+        rows = [(one.value, one.se, one.df) for _, _, one in self._coefficients]
+        labels = pd.Index([label for label, _, _ in self._coefficients], name="coefficient")
+        return estimates_table(Estimate(*np.transpose(rows)), labels, "estimate")
+
+    @cached_property
+    def _coefficients(self) -> list[tuple[str, Term, Estimate]]:
+        """Each coefficient's label, its term, and its estimate."""
+        design, found = self._fitted, list[tuple[str, Term, Estimate]]()
+        for term in [(), *design.terms]:
+            slopes = design.covariates_in(term)
+            means = self._effects.means([name for name in term if name not in slopes], {}, slopes)
             centring = [np.eye(len(f.levels)) - 1 / len(f.levels) for f in means.factors]
-            names = [levels_text(means.factors, cell) for cell in cells_of(means.factors)]
-            rows |= zip(names, means._estimates(crossed(centring)).each(), strict=True)
-        labels = [*rows, *design.covariates]
-        each = [*rows.values(), *map(self._effects.slope, design.covariates)]
-        batch = Estimate(*np.transpose([(one.value, one.se, one.df) for one in each]))
-        return estimates_table(batch, pd.Index(labels, name="coefficient"), "estimate")
+            each = means._estimates(crossed(centring)).each()
+            for cell, one in zip(cells_of(means.factors), each, strict=True):
+                words = [*slopes, levels_text(means.factors, cell)]
+                found.append((":".join(filter(None, words)) or "mean", term, one))
+        return found
 
     @cached_property
     def _f_tests(self) -> FTests:
@@ -187,7 +220,7 @@ class LinearModel(Model):
 
     @cached_property
     def _effects(self) -> Effects:
-        return Effects(self._fitted, self.equal_sds and self._equal_sds, self._origin)
+        return Effects(self._fitted, self._origin)
 
     @property
     def _all_means(self) -> ModelMeans:
@@ -196,15 +229,13 @@ class LinearModel(Model):
         return self.means()
 
     def _overall_test(self) -> ClassicalTest:
-        return self._f_tests.classical(self.equal_sds)
+        return self._f_tests.classical()
 
     def _weigh(self, scale: float | None) -> tuple[Weighed, Weighed]:
         design, scales = self._fitted, checked_scales(self._fitted, scale)
-        full, null = self._evidences(np.outer([1, 0], np.ones(len(design.terms))) > 0, scales)
-        if scale is None:
-            self._require_support(design.terms, full - null)
-        elif not self._equal_sds:  # Whether to trust the model is judged at the default scale.
-            self._weigh(None)
+        full, null = model_evidences(
+            design, np.outer([1, 0], np.ones(len(design.terms))) > 0, scales
+        )
         priors = f"default priors of scale {scales.words(design)}"
         varied = scales.factors if design.factors else scales.covariates
         everything = Weighed(
@@ -212,38 +243,21 @@ class LinearModel(Model):
         )
         return everything, Weighed("no term has an effect", null)
 
-    def _evidences(self, models: Flags, scales: Scales) -> Floats:
-        if not self.equal_sds and (self._equal_sds is False or self._f_tests.spreads_clash):
-            raise self._needs_one_sd("These groups need separate SDs")
-        return model_evidences(self._fitted, models, scales)
+    @property
+    def _allowances(self) -> str:
+        """Where its Bayes factors do without the textbook's assumptions, in words."""
+        design = self._fitted
+        shares = {term_words(term): worth(design, term) for term in design.strata}
+        repeated = [
+            f"a correction for sphericity in {name} (ε = {apa.no_zero(f'{share:.2f}')})"
+            for name, share in shares.items()
+            if share < 1
+        ]
+        return apa.series(filter(None, [self._f_tests.allowances, *repeated]))
 
-    def _require_support(self, terms: Sequence[Term], log_bf: float) -> None:
-        """Refuse evidence for these terms that comes only from assuming equal SDs."""
-        if self._equal_sds or log_bf < np.log(3):
-            return
-        tests = self._f_tests
-        term = min(terms, key=lambda term: tests.pooled[term].p)
-        name = repr(term_name(term))
-        if tests.pooled[term].p < 0.1 and tests.owes_to_pooling(term, _SUPPORTING_P):
-            raise self._needs_one_sd(f"The evidence for {name} fades if each group has its own SD")
-        if tests.pooled[term].p > _SUPPORTING_P and tests.lacks_sphericity(term):
-            raise ValueError(
-                f"The evidence for {name} cannot be trusted. Its Bayes factor assumes that all "
-                "differences between conditions have one SD (sphericity), and these do not "
-                f"(ε = {tests.pooled[term].epsilon:.2f}). Use the corrected F test, or take a "
-                "contrast with model.effect(...), which has its own error. To assume sphericity "
-                "anyway, as JASP does, make the model with equal_sds=True."
-            )
-
-    def _needs_one_sd(self, problem: str) -> ValueError:
-        one_way = len(self.terms) == 1 and bool(self._fitted.between)
-        return ValueError(
-            f"{problem}, and the Bayes factors of a whole model assume one SD for all. "
-            + "bl.Groups.from_table does not. " * one_way
-            + "You can still use bl.significance_test(model), or weigh a single effect with "
-            "bl.bayes_factor(model.effect(...)). Logs of the scores may even out the spreads. To "
-            "assume one SD anyway, as JASP does, make the model with equal_sds=True."
-        )
+    @property
+    def _spreads(self) -> str:  # type: ignore[override]
+        return self._allowances and f", with {self._allowances}"
 
     @property
     def _subject(self) -> str:
@@ -259,6 +273,8 @@ class LinearModel(Model):
             role = "covariate" if design.factors else "predictor"
             plural = f"{role}s" if len(design.covariates) > 1 else f"a {role}"
             parts.append(f"with {apa.series(list(design.covariates))} as {plural}")
+        if products := [term_words(term) for term in design.slope_terms if len(term) > 1]:
+            parts.append(f"centred for {apa.series(products)}")
         people = apa.count(self.n, "person", "people") if within else apa.count(self.n, "case")
         return ", ".join([people, *parts])
 
@@ -288,17 +304,13 @@ class LinearModel(Model):
         for name, x in design.samples.items():
             summary = f"mean {rounded(x.mean)}, SD {rounded(x.sd)}"
             rows[f"{name} (covariate)"] = f"{summary}, {range_text(design.covariates[name])}"
-        if not self.equal_sds:
+        if design.interactions:
+            rows["interactions"] = ", ".join(term_name(t) for t in design.slope_terms if len(t) > 1)
+        if not design.errors.pooled:
             rows["SDs"] = "each group has its own"
-        rows |= self._left_out_rows("people" if design.within else "rows")
-        return rows | ({"caution": self._dropout_note} if self._dropout_note else {})
-
-    @property
-    def _dropout_note(self) -> str:
-        share = self.dropped / (self.dropped + self.n)
-        if share < 0.2:
-            return ""
-        return f"The {1 - share:.0%} who have every score may differ from those who do not."
+        if robust := self._f_tests.robust_terms:
+            rows["robust (HC3) errors"] = ", ".join(robust)
+        return rows | self._left_out_rows("people" if design.within else "rows")
 
 
 def as_linear_model(candidate: object) -> LinearModel:

@@ -1,0 +1,105 @@
+"""Two ways in which a sound-looking model gives a false answer. Each stops it, if it does here."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import stdtr
+
+from bayeslab.arrays import Floats
+from bayeslab.formatting import p_text
+from bayeslab.prose import apa
+from bayeslab.studies.linear.design import Design, Term, term_name
+from bayeslab.studies.linear.f_tests import FTests
+
+_ALPHA, _CLEARLY = 0.05, 0.01
+_CAUSE_TO_ASK = 0.1  # The p of a difference in slopes, or in who left. Those tests are weak.
+
+
+def require_parallel_slopes(design: Design) -> None:
+    """Stop an ANCOVA whose groups have different slopes, if one slope for all changes an answer."""
+    for factor in design.between if design.covariates else ():
+        products = [(factor.name, name) for name in design.covariates]
+        try:
+            freer = Design(design.people, products, design.errors.equal_sds)
+        except ValueError:  # Too few people for a slope in each group, so nothing can be said.
+            continue
+        slopes = {term: FTests(freer).of(term).p for term in products}
+        term = min(slopes, key=slopes.__getitem__)
+        change = _changed_answer(design, freer, [(factor.name,)])
+        if change and slopes[term] * len(slopes) < _CAUSE_TO_ASK:
+            raise ValueError(
+                f"The slope of {term[1]!r} seems to differ between the levels of {factor.name!r} "
+                f"({p_text(slopes[term])}), and that changes the answer. With a slope for "
+                f"each group, {change}. Let the slopes differ with "
+                f"interactions=[{term_name(term)!r}], or insist on one slope with interactions=[]."
+            )
+
+
+def checked_losses(design: Design, safe: str) -> str:
+    """The losses by group, and what they do to the difference between the groups' averages.
+
+    If they change the answer to whether the groups changed differently, which is what a trial asks,
+    stop and name the `safe` analysis.
+    """
+    losses, fuller = design.people.left_out["losses"], _with_leavers(design)
+    if fuller is None:
+        return losses
+    terms = [term for term in design.factor_terms if design.parts(term)[0]]
+    if change := _changed_answer(design, fuller, [term for term in terms if design.parts(term)[1]]):
+        raise ValueError(
+            f"The people who lack a score ({losses}) scored differently from those who have them "
+            f"all, and leaving them out changes the answer. With their scores allowed for, "
+            f"{change}. {safe} To analyse only the complete people anyway, take the others out of "
+            "the table first."
+        )
+    change = _changed_answer(design, fuller, terms)
+    return (
+        f"{losses}; they differ, and with their scores allowed for, {change}" if change else losses
+    )
+
+
+def _with_leavers(design: Design) -> Design | None:
+    """The design with the means that it would have had without losses, if the leavers differ."""
+    people, leavers, groups = design.people, design.people.leavers, len(design.sizes)
+    if not (design.within and design.between and leavers and len(leavers.scores)):
+        return None
+    expected = design.columns_at(leavers.cells, leavers.covariates) @ design.fit.coefficients
+    apart = leavers.scores - design.grand_mean - expected
+    seen = np.isfinite(apart).any(axis=1)
+    apart, cells = apart[seen], leavers.cells[seen]
+    covariance = design.errors.covariance
+    if not _leavers_differ(design, [apart[cells == c] for c in range(groups)], covariance):
+        return None
+    totals = np.zeros((groups, len(covariance)))
+    np.add.at(totals, cells, _filled_in(apart, covariance))
+    shifts = totals / (design.sizes + np.bincount(cells, minlength=groups))[:, None]
+    everyone = people._replace(scores=people.scores + shifts[people.cells])
+    return Design(everyone, design.interactions, design.errors.equal_sds)
+
+
+def _changed_answer(first: Design, second: Design, terms: Sequence[Term]) -> str:
+    """The first of these terms that loses its significance, or clearly gains it, in words."""
+    for term in terms:
+        before, after = (FTests(design).of(term).p for design in (first, second))
+        if before < _ALPHA <= after or (before >= _ALPHA and after < _CLEARLY):
+            return f"{apa.quoted(term_name(term))} goes from {p_text(before)} to {p_text(after)}"
+    return ""
+
+
+def _leavers_differ(design: Design, groups: list[Floats], covariance: Floats) -> bool:
+    """Whether in some group and condition a t test tells the leavers from the rest."""
+    seen = np.array([np.isfinite(apart).sum(axis=0) for apart in groups])
+    totals = np.array([np.nansum(apart, axis=0) for apart in groups])
+    noise = np.diag(covariance) * (seen + seen**2 / design.sizes[:, None])
+    t = np.abs(totals[noise > 0]) / np.sqrt(noise[noise > 0])
+    return bool((2 * stdtr(design.fit.df, -t) * len(t) < _CAUSE_TO_ASK).any())
+
+
+def _filled_in(apart: Floats, covariance: Floats) -> Floats:
+    """Each gap as the person's other scores predict it. All are distances from the fit."""
+    filled, known = np.empty_like(apart), np.isfinite(apart)
+    for seen in np.unique(known, axis=0):
+        alike = (known == seen).all(axis=1)
+        slopes = np.linalg.pinv(covariance[seen][:, seen]) @ covariance[seen]
+        filled[alike] = apart[alike][:, seen] @ slopes
+    return filled
