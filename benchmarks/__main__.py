@@ -1,4 +1,4 @@
-"""python start.py benchmark [PART [NAME ...]]: print the tables of docs/speed.md."""
+"""python start.py benchmark [PART [NAME ...]]: print the tables of docs/speed.md and others."""
 
 import importlib
 import sys
@@ -6,6 +6,7 @@ import sys
 PARTS = [
     "peers",
     "linear",
+    "false_alarms",
     "functions",
     "ranks",
     "explorers",

@@ -47,7 +47,7 @@ while (spent < 2) {{
 
 
 def _ours(table: pd.DataFrame, options: dict[str, Any]) -> pd.DataFrame:
-    return bl.compare_models(bl.LinearModel.from_table(table, **options)).table
+    return bl.compare_models(bl.LinearModel.from_table(table, **options, equal_sds=True)).table
 
 
 def _in_r(table: pd.DataFrame, options: dict[str, Any], call: str) -> np.ndarray:
@@ -84,6 +84,16 @@ def _rows(names: Sequence[str]) -> Iterator[list[str]]:
         ]
 
 
+def _with_reports() -> Iterator[list[object]]:
+    """The largest tables. A report weighs them twice more, with other priors."""
+    for between, covariates in [((2, 2, 2), 4), ((2, 2, 2), 8), ((2, 2, 3), 8)]:
+        table, options = simulated(np.random.default_rng(1), between, (), 25, covariates, 0.3)
+        model = bl.LinearModel.from_table(table, **options)
+        time = seconds(partial(lambda model: bl.compare_models(model).report(), model))
+        yield [" x ".join(map(str, between)), covariates, duration(time)]
+
+
 def main(names: Sequence[str]) -> None:
     header = ["Design", "bayeslab", "R", "Times as fast", "ln BF₁₀, full model", "The same in R"]
     print_table(header, _rows(names))
+    print_table(["Groups", "Covariates", "Models, with the report"], _with_reports())
