@@ -74,7 +74,7 @@ def one_outlier(**settings: Any) -> Explorer:
     The keyword `score` sets where the slider starts.
 
     >>> one_outlier(score=20).sentence
-    "The t test: difference ... Robust model: median ..."
+    'The t test: difference ... Robust model: median ...'
     """
     evenly = (np.arange(25) + 0.5) / 25  # Even quantiles make two ideally normal samples.
     drug, placebo = Normal(106, 8).quantile(evenly), Normal(100, 8).quantile(evenly)
