@@ -11,6 +11,7 @@ from bayeslab.course.guesses import guess, reveal
 from bayeslab.course.voting import vote
 from bayeslab.data.bundled import catalogue, load_table
 from bayeslab.data.read import read_table
+from bayeslab.data.scale import Scale
 from bayeslab.data.stories import reading_study
 from bayeslab.distributions.base import Distribution
 from bayeslab.distributions.elicit import prior_from_interval
@@ -94,6 +95,7 @@ __all__ = [
     "Point",
     "Ratio",
     "Region",
+    "Scale",
     "StretchedBeta",
     "StudentT",
     "Study",

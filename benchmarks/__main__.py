@@ -7,6 +7,7 @@ PARTS = [
     "peers",
     "linear",
     "false_alarms",
+    "shapes",
     "functions",
     "ranks",
     "explorers",

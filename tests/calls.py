@@ -54,6 +54,7 @@ CALLS: dict[str, int | None] = {
     "bl.Counts([[16, 34], [7, 43]]).effect('answer 1', 'row 1', 'row 2')": None,
     "bl.Counts([[16, 34], [7, 43]]).rates(level=0.95)": None,
     "bl.Counts.from_table(table(n), outcome='passed', by='group', order=['b', 'a'])": 200,
+    "bl.Counts.from_table(tallies(), outcome='passed', by='group', count='people')": None,
     "bl.Estimate(5.5, 2, df=24, name='gain')": None,
     "bl.Estimate.from_interval(1, 9, level=0.95, df=24)": None,
     "bl.Estimate.from_p(0.7, 0.02, df=24)": None,
@@ -92,6 +93,8 @@ CALLS: dict[str, int | None] = {
     "bl.TwoGroups.from_t(2.1, 20, 25)": None,
     "bl.TwoGroups.from_table(table(n), outcome='post', by='group', order=['b', 'a'])": 200,
     "bl.TwoRates(bl.Binomial(15, 25), bl.Binomial(6, 25), names=('a', 'b'))": None,
+    "bl.Scale.from_table(ratings(n), ['q1', 'q2', 'q3'], reverse=['q3'], levels=[1, 2, 3, 4, 5], "
+    "name='mood').report()": 200,
     "bl.TwoRates.from_table(table(n), outcome='passed', by='group', success='yes')": 200,
     "two_groups(20).likelihood(scores(n))": 1000,
     "two_groups(20).log_likelihood(scores(n))": 1000,
@@ -242,10 +245,26 @@ def p_values(n: int) -> Any:
 
 
 def table(n: int) -> pd.DataFrame:
-    rows = np.arange(n)
-    numbers = {"pre": 100 + scores(n), "post": 100 + scores(n, 1), "age": 20 + rows % 17}
+    rows, ages = np.arange(n), np.random.default_rng(2).integers(20, 37, n)
+    numbers = {"pre": 100 + scores(n), "post": 100 + scores(n, 1), "age": ages}
     words = {"group": np.where(rows % 2, "a", "b"), "passed": np.where(rows % 3, "yes", "no")}
     return pd.DataFrame({"id": rows, **words, **numbers})
+
+
+def ratings(n: int) -> pd.DataFrame:
+    trait, noise = np.random.default_rng(1).normal(size=(2, n, 3))
+    return (
+        pd.DataFrame(3 + trait[:, :1] * [1, 1, -1] + noise)
+        .round()
+        .clip(1, 5)
+        .set_axis(["q1", "q2", "q3"], axis=1)
+    )
+
+
+def tallies() -> pd.DataFrame:
+    return pd.DataFrame(
+        {"group": [*"aabb"], "passed": ["yes", "no"] * 2, "people": [16, 34, 7, 43]}
+    )
 
 
 def long_table(n: int) -> pd.DataFrame:

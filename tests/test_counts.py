@@ -140,10 +140,10 @@ def test_from_two_columns():
 
 def test_each_person_counts_once():
     twice = pd.DataFrame({"id": [1, 2, 3, 4] * 2, "time": list("aaaabbbb"), "ok": list("ynnnyyyn")})
-    with pytest.raises(ValueError, match="each person may count only once"):
+    with pytest.raises(ValueError, match="each may count only once"):
         bl.Counts.from_table(twice, "ok", "time")
     counted = pd.DataFrame({"verb": list("aabb"), "saw": list("ynyn"), "count": [16, 34, 7, 43]})
-    with pytest.raises(ValueError, match="seems to hold counts"):
+    with pytest.raises(ValueError, match="count='count'"):
         bl.Counts.from_table(counted, "saw", "verb")
 
 

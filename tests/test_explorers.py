@@ -17,13 +17,13 @@ EXPECTED_REFUSALS = {
     "count_the_heads": "There cannot be .* heads",
     "own_data": "Press Upload|Choose the|Tick two|Say whether|n must be at least 3",
 }
-_ANSWERS = "g,won\n" + "a,yes\na,no\na,no\nb,yes\nb,yes\nb,no\n" * 2
+_ANSWERS = "g,won\n" + "a,yes\na,no\na,no\nb,yes\nb,yes\nb,no\n" * 4
 _EFFECTS = "d,se\n0.2,0.15\n0.5,0.3\n0.1,0.2\n"
 # Answers without which some of the form's controls never show.
 FURTHER_STARTS = {
     "own_data": [
         {"source": answers.PUBLISHED, "question": answers.TOGETHER},
-        {"source": answers.PASTED, "text": _ANSWERS, "outcome": "won"},
+        {"source": answers.PASTED, "text": _ANSWERS, "outcome": "won", "by": "g"},
         {"source": answers.PASTED, "text": _ANSWERS, "outcome": "won", "question": answers.FIXED},
         {"source": answers.PASTED, "text": _EFFECTS, "outcome": "d", "question": answers.STUDIES}
         | {"units": answers.IN_UNITS},
@@ -93,7 +93,9 @@ def check_ends(name, explorer):
     for start in starts:  # Some controls show only under a preset or an option.
         if not untried:
             return
-        hidden = explorer.frame(explorer.settings | start).hidden
+        # The form takes up another table's answers when it comes to it, so go there first.
+        start = explorer.frame(explorer.settings | start).settings | start
+        hidden = explorer.frame(start).hidden
         for key in [key for key in untried if key not in hidden]:
             control = untried.pop(key)
             for value in ends(control) + between_stops(control):
@@ -119,7 +121,7 @@ def test_presets_draw_on_a_desk_and_a_phone_and_reset_undoes_them(name, explorer
     start = explorer.current()
     for label in [*explorer.presets, *explorer.shortcuts]:
         explorer.preset(label)
-        assert explorer.problem is None
+        assert explorer.problem is None or label == "Paste a table"  # Its columns have no role yet.
     explorer.reset()
     assert (explorer.sentence, explorer.current().alt) == (start.sentence, start.alt)
     assert np.abs(pixels(explorer.current().picture) - pixels(start.picture)).mean() < 1

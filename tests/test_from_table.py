@@ -86,8 +86,8 @@ def test_rates():
     assert bl.Binomial.from_table(table, "ok").successes == 6
     two = bl.TwoRates.from_table(table, "result", "group", success="pass")
     assert (two.first.observed, two.second.observed, two.dropped) == (4 / 5, 1 / 4, 1)
-    wide = bl.TwoRates.from_table(pd.DataFrame({"a": [1, 0], "b": [0, 0]}), columns=["a", "b"])
-    assert wide.observed == 0.5
+    lists = pd.DataFrame({"a": [1, 0, None], "b": [0, 0, 0]})
+    assert bl.TwoRates.from_table(lists, columns=["a", "b"]).observed == 0.5
     with pytest.raises(ValueError, match="success=.*'pass', 'fail'"):
         bl.Binomial.from_table(table, "result")
     with pytest.raises(ValueError, match="'result', row 2 .*'psas'"):

@@ -234,7 +234,7 @@ def test_whoever_lacks_a_score_is_dropped_and_counted():
         (lambda t: t.assign(y=t.x1), {}, "no variation"),
         (lambda t: t, {"id": None}, "id='id'"),
         (lambda t: t, {"covariates": ["y"]}, "'y' is named twice"),
-        (lambda t: t, {"by": ["a", "b"]}, "add the column that tells those rows apart"),
+        (lambda t: t, {"by": ["a", "b"]}, "does another column tell those rows apart"),
         (lambda t: t.assign(c=t.u), {"by": ["a", "b", "c", "u"]}, "at most 3"),
     ],
 )

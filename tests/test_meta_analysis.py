@@ -218,7 +218,7 @@ def test_wild_studies_give_a_usable_answer(seed):
     if seed % 3 == 0:
         n = np.round(2 * 10 ** rng.uniform(0, 5, count))
         studies = bl.Paired.from_t(rng.standard_cauchy(count) * n**0.5, n)
-    meta = bl.meta_analysis(studies, bl.Cauchy(0, 1), INVGAMMA)
+    meta = bl.meta_analysis(studies, bl.Cauchy(0, 1), INVGAMMA, keep="se")
     assert np.isfinite([meta.log_bf_effect, *meta.next_study.interval()]).all()
     assert (meta.table.low < meta.table.high).all()
 

@@ -201,7 +201,7 @@ def test_losses_stop_an_analysis_whose_answer_they_change(route):
     tables = [r.dropouts(rng, 60) for _ in range(150)]
     assert outcomes([table.dropna() for table in tables], route)[0] > 0.15
     false_alarms, _, stop = outcomes(tables, route)
-    assert false_alarms < 0.08 and "18 of 60 in “a0”" in stop and "covariate" in stop
+    assert false_alarms < 0.08 and "18 of 60 in “a0”" in stop and "ANCOVA" in stop
     assert outcomes([r.dropouts(rng, by_score=False) for _ in range(100)], route)[1] < 0.04
 
 

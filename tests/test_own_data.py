@@ -28,11 +28,10 @@ def shown_html(explorer):
     return explorer.current().above + explorer.current().below
 
 
-def test_an_upload_finds_its_columns_and_matches_the_pairs():
+def test_an_upload_matches_the_pairs():
     explorer = bl.explore.own_data(design="pairs")
     upload(explorer, "sleep.csv", LONG.to_csv(index=False, sep=";", decimal=","))
-    chosen = [explorer.values[name] for name in ("outcome", "by", "id")]
-    assert chosen == ["hours", "drug", "patient"]
+    explorer.set(outcome="hours", by="drug", id="patient")
     assert "drug_1 minus drug_2, BF₁₀ = 17.3" in explorer.sentence
     assert run_shown_code(explorer).bayes_factor.bf10 == pytest.approx(17.25888, rel=1e-4)
     explorer.set(first="drug_2")
@@ -43,6 +42,7 @@ def test_an_upload_never_replaces_another_file():
     explorer = bl.explore.own_data(design="one group")
     for text in ("x\n1\n2\n4", "x\n5\n6\n9", "x\n1\n2\n4"):
         upload(explorer, "my scores.csv", text)
+        explorer.set(outcome="x")
     assert sorted(path.name for path in Path("uploads").iterdir()) == [
         "my scores (2).csv",
         "my scores.csv",
@@ -55,10 +55,11 @@ def test_an_upload_never_replaces_another_file():
 def test_the_shown_code_prints_the_shown_paragraph(source, design):
     text = SLEEP.to_csv(index=False, sep="\t")
     explorer = bl.explore.own_data(source=source, design=design, text=text, prior="normal")
-    if design == "one group" and source == "a pasted table":
-        explorer.set(outcome="drug_1")
+    if source == "a pasted table":
+        two = {"first": "drug_1", "second": "drug_2"}
+        explorer.set(**{"outcome": "drug_1"} if design == "one group" else two)
     for question, answers in explorer.current().options["doubts"]:
-        explorer.set(doubts={question: answers[0]})
+        explorer.set(doubts={question: answers[-1]})
     assert explorer.problem is None
     run_shown_code(explorer)
 
@@ -80,7 +81,7 @@ def test_text_from_a_file_stays_text(source):
     table.to_csv("it's.csv", index=False)
     explorer = bl.explore.own_data("it's.csv", source=source, text=table.to_csv(index=False))
     for first, second in (ODD_NAMES[:2], ODD_NAMES[1:]):
-        explorer.set(design="two groups", first=first, second=second)
+        explorer.set(outcome="$x^$", by="<i>g</i>", first=first, second=second)
         assert run_shown_code(explorer).study.names == (first, second)
         html = shown_html(explorer)
         assert "&lt;b&gt;bold" in html
@@ -89,7 +90,7 @@ def test_text_from_a_file_stays_text(source):
 
 def test_a_fault_is_explained_and_mended_in_place():
     text = "id,group,score\n1,a,1\n2,a,2\n3,a,ill\n4,b,4\n5,b,999\n6,b,7\n999,a,3\n"
-    explorer = bl.explore.own_data(source="a pasted table", text=text)
+    explorer = bl.explore.own_data(source="a pasted table", text=text, outcome="score", by="group")
     assert "'ill'" in explorer.current().options["doubts"][0][0]
     assert (explorer.paragraph, explorer.code) == ("", "")
     explorer.set(missing="ill; 999")
@@ -103,9 +104,9 @@ def test_a_fault_is_explained_and_mended_in_place():
     [
         ({"source": "my file"}, "Press Upload"),
         ({"text": "scores.csv"}, "Paste a table"),
-        ({"text": "x\n1\n2\n4", "design": "two groups"}, "one group"),
+        ({"text": "x\n1\n2\n4", "design": "two groups", "outcome": "x"}, "one group"),
         ({"text": "g;x\na;1.250\nb;980"}, "decimal mark"),
-        ({"header_row": "top"}, "the number of the row"),
+        ({"header_row": "top"}, "the number of the line"),
     ],
 )
 def test_what_cannot_be_analysed_says_why(settings, words):
@@ -120,7 +121,7 @@ def test_the_paragraph_names_the_groups_left_out():
 
 
 def test_a_wrong_column_lists_the_right_ones():
-    with pytest.raises(ValueError, match="outcome must be one of 'weight', 'group'"):
+    with pytest.raises(ValueError, match="outcome must be one of .*'group', 'weight'"):
         bl.explore.own_data(outcome="height")
 
 
@@ -133,13 +134,6 @@ def test_the_picture_of_a_large_study_keeps_its_extremes():
     assert (dots.get_xdata().min(), dots.get_xdata().max()) == (values.min(), 40)
 
 
-def test_a_survey_opens_on_its_answers_and_not_on_what_qualtrics_logs():
-    rows = [f"{60 + i * i},{i > 0},R_{i},{'ab'[i % 2]},{i * i % 7}" for i in range(8)]
-    text = "\n".join(["Duration (in seconds),Finished,ResponseId,arm,mood", *rows])
-    explorer = bl.explore.own_data(source="a pasted table", text=text)
-    assert (explorer.values["outcome"], explorer.values["by"]) == ("mood", "arm")
-
-
 @pytest.mark.parametrize("typed, t", [("−2.51", "-2.51"), ("2,51", "2.51"), (" –2,51 ", "-2.51")])
 def test_a_published_t_is_read_as_it_is_printed(typed, t):
     explorer = bl.explore.own_data(source="a published result", design="one group", n=100)
@@ -150,20 +144,10 @@ def test_a_published_t_is_read_as_it_is_printed(typed, t):
 def test_no_button_but_reset_replaces_pasted_cells():
     text = "g,x\na,1\na,2\na,4\nb,4\nb,7\nb,9"
     explorer = bl.explore.own_data()
-    explorer.set(source="a pasted table", text=text)
+    explorer.set(source="a pasted table", text=text, outcome="x", by="g")
     for label in [*explorer.presets, *explorer.shortcuts, "Paste a table", "Paste a table"]:
         explorer.preset(label)
     assert "a (M = 2.33" in explorer.paragraph
-
-
-def test_a_list_keeps_a_choice_while_it_offers_it_and_hides_when_empty():
-    explorer = bl.explore.own_data(first="treatment_2")
-    explorer.set(prior="normal")
-    assert explorer.values["first"] == "treatment_2"
-    explorer.set(table="reading")
-    assert explorer.values["first"] == explorer.current().options["first"][0][0]
-    explorer.set(design="one group")
-    assert {"first", "by"} <= set(explorer.current().hidden)
 
 
 def test_a_fault_in_the_analysis_is_not_taken_for_bad_data(monkeypatch):

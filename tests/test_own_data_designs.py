@@ -15,7 +15,9 @@ T = pd.DataFrame({"arm": ["a", "b"] * 18, "site": np.repeat([*"xyz"], 12)})
 for column in ("left_pre", "left_post", "right_pre", "right_post"):
     T[column] = rng.normal(20, 3, N).round(1)
 T["passed"], T["step"] = rng.choice(["yes", "no"], N), rng.integers(0, 3, N)
-T["how"], T["d"], T["se"] = np.take(WORDS, T.step), rng.normal(0.3, 0.3, N).round(2), 0.25
+T["how"], T["d"] = np.take(WORDS, T.step), rng.normal(0.3, 0.3, N).round(2)
+T["again"] = rng.choice(["yes", "no"], N)
+T["error"] = rng.uniform(0.2, 0.3, N).round(3)
 A, B = T[T.arm == "a"], T[T.arm == "b"]
 TWO, FOUR = ["left_post", "left_pre"], ["left_pre", "left_post", "right_pre", "right_post"]
 GROUPS = {"outcome": "left_post", "by": "arm"}
@@ -61,6 +63,8 @@ CASES = [
     ("one rate", {"question": a.FIXED, "outcome": "passed", "chance": 0.4},
      f"{stats.binomtest(sum(T.passed == 'yes'), N, 0.4).pvalue:.3f}"[1:]),
     ("two rates", GROUPS | {"outcome": "passed"}, f"{sum(A.passed == 'yes')} of 18"),
+    ("paired answers", WIDE | {"columns": ["passed", "again"]},
+     f"{stats.binomtest(sum(T.passed > T.again), sum(T.passed != T.again)).pvalue:.3f}"[1:]),
     ("a table of counts", {"outcome": "passed", "by": "site"},
      t(stats.chi2_contingency(pd.crosstab(T.site, T.passed)))),
     ("a correlation", {"question": a.TOGETHER, "columns": TWO},
@@ -82,7 +86,7 @@ CASES = [
      t(stats.ttest_ind(CHANGE[A.index], CHANGE[B.index], equal_var=False))),
     ("a controlled trial", TRIAL | {"baseline": a.PERCENT},
      t(stats.ttest_ind(*(np.log(g.left_post / g.left_pre) for g in (A, B)), equal_var=False))),
-    ("a meta-analysis", {"question": a.STUDIES, "outcome": "d", "se": "se"},
+    ("a meta-analysis", {"question": a.STUDIES, "outcome": "d", "se": "error"},
      "36 independent studies"),
 ]  # fmt: skip
 
@@ -101,26 +105,19 @@ def test_every_design_has_a_case():
 
 def test_a_long_table_gives_the_mixed_design_that_a_wide_one_does():
     long = T.reset_index(names="id").melt(["id", "arm"], TWO, "time", "grip")
-    explorer = form(long, same=a.SAME, by="time", also_by=["arm"], outcome="grip")
+    explorer = form(long, same=a.SAME, by="time", id="id", also_by=["arm"], outcome="grip")
     assert f(stats.ttest_ind(CHANGE[A.index], CHANGE[B.index])) in explorer.paragraph
 
 
 def test_items_are_reversed_and_averaged_in_the_rows_that_are_kept():
     scale = {"items_1": ["step", "left_pre"], "reversed_1": ["step"], "scale_1": "mood"}
     rows = {"filter_1": "site", "kept_1": ["x", "z"], "filter_2": "d", "from_2": "0,1"}
-    explorer = form(T, question=a.FIXED, **scale, **rows, lowest_1="0", highest_1="7")
-    assert list(explorer.current().refusals) == ["highest_1"]
-    explorer.set(highest_1="40")
+    explorer = form(T, question=a.FIXED, **scale, **rows, levels_1="0 to 7", outcome="mood")
+    assert "not on the scale from 0 to 7" in explorer.current().options["doubts"][0][0]
+    explorer.set(levels_1="0–40")
     kept = T[(T.site != "y") & (T.d >= 0.1)]
     assert f"M = {((40 - kept.step + kept.left_pre) / 2).mean():.2f}" in explorer.paragraph
     assert f"({len(kept)} of 36 rows)" in explorer.paragraph
-    run_shown_code(explorer)
-
-
-def test_items_in_words_are_scored_in_the_order_of_their_ticks():
-    table = T.assign(again=T.how[::-1].to_numpy())
-    explorer = form(table, question=a.FIXED, items_1=["how", "again"], answers_1=WORDS)
-    assert f"M = {T.step.mean() + 1:.2f}" in explorer.paragraph
     run_shown_code(explorer)
 
 
@@ -134,7 +131,7 @@ def test_items_in_words_are_scored_in_the_order_of_their_ticks():
     ],
 )
 def test_the_check_offers_the_analysis_that_fits(scores, advice):
-    explorer = form(pd.DataFrame({"x": scores}), question=a.FIXED)
+    explorer = form(pd.DataFrame({"x": scores}), question=a.FIXED, outcome="x")
     assert advice in explorer.current().below.partition("</p>")[2].partition("</p>")[0]
 
 

@@ -18,6 +18,7 @@ from tests.test_read_table import FILES, workbook
 
 SCORES = [3, 5, 4, 6, 5, 7, 4, 8, 6, 9, 7, 8]
 PLAIN = pd.DataFrame({"group": ["control"] * 6 + ["drug"] * 6, "score": SCORES})
+ROLES = {"outcome": "score", "by": "group"}
 IDS = [104, 101, 117, 109, 122, 103, 111, 130, 108, 115, 126, 119]
 TRIALS = pd.DataFrame(
     [
@@ -48,25 +49,9 @@ def changed(column, value, row=2):
     return table
 
 
-def test_there_is_a_result_only_when_one_column_can_be_the_outcome():
-    assert "on “score”" in form(PLAIN.assign(participant=IDS)).paragraph
-    assert refused(form(PLAIN.assign(participant=IDS, age=IDS[::-1]))) == "outcome"
-    assert refused(form(PLAIN.assign(passed=["yes", "no"] * 6))) == "outcome"
-    assert refused(form(PLAIN.assign(mood=[1, 2, 3] * 4))) == "outcome"
-
-
-def test_pairs_are_never_an_id_and_a_score_nor_one_rating_split_by_the_other():
-    wide = pd.DataFrame({"student": IDS, "pre": SCORES, "post": SCORES[::-1]})
-    assert refused(form(wide)) == "same"
-    assert "For pre minus post" in form(wide, design="pairs").sentence
-    ratings = pd.DataFrame({"pre": [1, 2, 3, 1] * 3, "post": [2, 3, 3] * 4})
-    assert refused(form(ratings)) == "outcome"
-    assert "For pre minus post" in form(ratings, design="pairs").sentence
-
-
-@pytest.mark.parametrize("choice, group", [("Keep", "M = 20.83"), ("Leave", "M = 5.20")])
+@pytest.mark.parametrize("choice, group", [("real", "M = 20.83"), ("left out", "M = 5.20")])
 def test_a_suspect_value_can_be_kept_or_left_out(choice, group):
-    explorer = form(changed("score", 99))
+    explorer = form(changed("score", 99), **ROLES)
     assert refused(explorer) == "doubts"
     assert "row 2" in answer(explorer, choice)
     assert f"control ({group}" in explorer.paragraph
@@ -75,8 +60,8 @@ def test_a_suspect_value_can_be_kept_or_left_out(choice, group):
 
 @pytest.mark.parametrize("slip", ["contorl", "Control"])
 def test_a_slip_in_a_group_names_its_row_and_can_be_mended(slip):
-    explorer = form(changed("group", slip))
-    assert "row 2" in answer(explorer, "Read it as 'control'")
+    explorer = form(changed("group", slip), **ROLES)
+    assert "row 2" in answer(explorer, "stands for 'control'")
     assert "control (M = 5.00, SD = 1.41, n = 6)" in explorer.paragraph
     run_shown_code(explorer)
 
@@ -87,7 +72,7 @@ def test_a_summary_row_can_be_left_out():
         design="one group",
         outcome="score",
     )
-    assert "summary" in answer(explorer, "Leave")
+    assert "summary" in answer(explorer, "left out")
     assert "one case judged invalid" in explorer.paragraph
 
 
@@ -95,40 +80,33 @@ def test_a_summary_row_can_be_left_out():
 def test_marks_for_a_gap_are_read_however_they_are_listed(marks):
     table = changed("score", 999)
     table.loc[7, "score"] = -99
-    assert "two cases with missing data" in form(table, missing=marks).paragraph
+    assert "two cases with missing data" in form(table, missing=marks, **ROLES).paragraph
 
 
 def test_two_columns_beside_an_id_are_independent_only_if_the_student_says_so():
-    explorer = form(bl.load_table("sleep"), design="two groups")
-    assert refused(explorer) == "doubts" and "Were they the same people?" in explorer.problem
+    explorer = form(bl.load_table("sleep"), columns=["drug_1", "drug_2"])
+    assert refused(explorer) == "doubts"
     answer(explorer, "different person")
     assert "t(18) = -1.86" in explorer.paragraph  # As R's t.test gives for these data.
     assert "independent=True" in explorer.code
 
 
 def test_repeated_people_lead_to_pairs_and_to_averaging():
-    explorer = form(TRIALS, same=a.DIFFERENT)
+    explorer = form(TRIALS, outcome="rt", by="task")
     assert refused(explorer) == "doubts"
-    explorer.set(same=a.SAME)
-    assert "Average the trials of" in explorer.problem
-    explorer.set(trials="participant")
+    answer(explorer, "same ones")
+    assert [explorer.values[name] for name in ("same", "trials")] == [a.SAME, "participant"]
     assert "six pairs" in explorer.paragraph and "difference was -2.50" in explorer.paragraph
     run_shown_code(explorer)
 
 
-@pytest.mark.filterwarnings("ignore:Row 7 of the file has 'ill'")
+@pytest.mark.filterwarnings("ignore:In the column 'rt', row 5")
 @pytest.mark.parametrize("slip", [999, "ill"])
-@pytest.mark.parametrize(
-    "step", [{"trials": "participant", "same": a.SAME}, {"items_1": ["rt", "rt2"]}]
-)
-def test_a_mean_does_not_hide_a_suspect(step, slip):
-    table = TRIALS.assign(rt2=TRIALS.rt).astype(object)
+def test_a_mean_does_not_hide_a_suspect(slip):
+    table = TRIALS.astype(object)
     table.loc[5, "rt"] = slip
-    if "items_1" in step:
-        explorer = form(table.drop(columns="participant"), **step)
-    else:
-        explorer = form(table, **step, outcome="rt")
-    assert str(slip) in answer(explorer, "Leave")
+    explorer = form(table, trials="participant", id="participant", outcome="rt", by="task")
+    assert str(slip) in answer(explorer, "left out")
     assert "one value judged invalid" in explorer.paragraph
     assert max(map(max, run_shown_code(explorer).study._scores.columns.values())) < 40
 
@@ -138,7 +116,7 @@ def test_sheets_are_a_list_and_hidden_rows_a_choice():
     explorer = bl.explore.own_data()
     explorer.upload("book.xlsx", workbook(**{"Pilot": rows[:5], "Data ": rows}))
     assert refused(explorer) == "sheet" and "Data " in dict(explorer.current().options["sheet"])
-    explorer.set(sheet="Data ")
+    explorer.set(sheet="Data ", **ROLES)
     assert "n = 6" in explorer.paragraph
     run_shown_code(explorer)
     explorer.upload("hidden.xlsx", (FILES / "hidden_rows.xlsx").read_bytes())
@@ -158,21 +136,23 @@ def test_unequal_spreads_get_an_answer_under_every_choice():
         run_shown_code(explorer)
 
 
-def test_unequal_slopes_get_a_control_with_two_ways_on():
+@pytest.mark.parametrize("words, products", [("its own slope", ["a × x"]), ("one slope", [])])
+def test_unequal_slopes_get_a_question_with_two_ways_on(words, products):
     table = routes.unequal_slopes(np.random.default_rng(1)).round(2)
     explorer = form(table, outcome="y", by="a", covariates=["x"])
-    assert refused(explorer) == "slopes" and "interactions" not in explorer.problem
-    for choice in (a.ONE_SLOPE, a.OWN_SLOPES):
-        explorer.set(slopes=choice)
-        assert ("a × x" in explorer.paragraph) == (choice == a.OWN_SLOPES)
-        run_shown_code(explorer)
+    assert "interactions" not in answer(explorer, words)
+    assert explorer.values["interactions"] == products
+    assert ("a × x" in explorer.paragraph) == bool(products)
+    run_shown_code(explorer)
 
 
 def test_a_new_file_starts_afresh_and_a_mended_one_keeps_the_answers():
     explorer = bl.explore.own_data()
     explorer.preset("Example: pairs")
     explorer.upload("a.csv", changed("score", 99).to_csv(index=False).encode())
-    answer(explorer, "Keep")
+    assert refused(explorer) == "same"
+    explorer.set(**ROLES)
+    answer(explorer, "real")
     explorer.set(first="drug")
     explorer.upload("a.csv", PLAIN.to_csv(index=False).encode())
     assert "For drug minus control" in explorer.sentence and explorer.values["doubts"] == {}
@@ -181,7 +161,7 @@ def test_a_new_file_starts_afresh_and_a_mended_one_keeps_the_answers():
 @pytest.mark.skipif(len(fonts()) == 1, reason="No font with Chinese characters is installed.")
 def test_chinese_names_are_drawn():
     with warnings.catch_warnings(action="error"):  # matplotlib warns of each missing glyph.
-        explorer = form(PLAIN.replace({"control": "对照", "drug": "药物"}), label="得分")
+        explorer = form(PLAIN.replace({"control": "对照", "drug": "药物"}), label="得分", **ROLES)
         assert explorer.download()
 
 
@@ -200,14 +180,16 @@ def test_any_answers_give_a_result_or_a_message_without_code_at_a_control_in_vie
             if isinstance(control, Queries):
                 explorer.set(doubts={key: rng.choice(some) for key, some in options.items()})
             elif name not in ("separator", "decimal"):
-                some = rng.sample(list(options), min(2, len(options)))
+                options = [option for option in options if option not in frame.lost[name]]
+                some = rng.sample(options, min(2, len(options)))
                 explorer.set(**{name: some if isinstance(control, Ticks) else some[0]})
 
 
 def test_trials_that_are_right_or_wrong_become_shares_without_their_slips():
     table = TRIALS.assign(rt=["yes", "no", "yes", "yes"] * 5 + ["no", "timeout", "no", "no"])
     explorer = form(table, same=a.SAME, trials="participant", outcome="rt", by="task")
-    assert "timeout" in answer(explorer, "Leave")
+    explorer.set(id="participant")
+    assert "timeout" in answer(explorer, "left out")
     assert "a (M = 0.42" in explorer.paragraph and "b (M = 0.83" in explorer.paragraph
     run_shown_code(explorer)
 
@@ -215,7 +197,7 @@ def test_trials_that_are_right_or_wrong_become_shares_without_their_slips():
 def test_a_slip_is_mended_in_an_outcome_that_has_been_given_a_name():
     table = PLAIN.assign(score=["won", "lost", "Won"] + ["won", "lost", "lost"] * 3)
     explorer = form(table, outcome="score", by="group", label="the match")
-    answer(explorer, "Read it as 'won'")
+    answer(explorer, "stands for 'won'")
     explorer.set(success="won")
     assert "3 of 6" in explorer.paragraph and "2 of 6" in explorer.paragraph
     run_shown_code(explorer)

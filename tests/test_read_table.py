@@ -104,7 +104,7 @@ def test_the_sheet_with_data_is_found_and_two_need_a_choice():
     data = [["x"], [1.234], [980]]
     assert_reads(workbook(Notes=[["Pilot study"]], Data=data), {"x": [1.234, 980]})
     two = workbook(Pilot=[["x"], [1], [2]], Main=data)
-    with pytest.raises(ValueError, match="'Pilot', 'Main'.*sheet="):
+    with pytest.raises(ValueError, match="(?s)'Pilot', 'Main'.*sheet='Main'"):
         bl.read_table(two)
     with pytest.raises(ValueError, match="no sheet named 'main2'.*'Pilot', 'Main'"):
         bl.read_table(two, sheet="main2")
@@ -197,7 +197,7 @@ def test_numbers_in_each_locale(cells, separator, expected):
     ],
 )
 def test_a_number_with_two_readings_needs_decimal(text, point, comma):
-    with pytest.raises(ValueError, match="Row 2 .* column 'x'. Set decimal="):
+    with pytest.raises(ValueError, match="(?s)column 'x', row 0 .* decimal="):
         bl.read_table(text)
     assert [bl.read_table(text, decimal=mark).x[0] for mark in ".,"] == [point, comma]
 
@@ -234,7 +234,7 @@ def test_percentages_are_numbers_but_a_few_prices_may_be_groups():
 
 
 def test_a_row_of_units_is_left_out_aloud():
-    with pytest.warns(UserWarning, match="Row 2 .*'points' in the column 'score'"):
+    with pytest.warns(UserWarning, match="Line 2 .*'points' in the column 'score'"):
         assert_reads(f"{HEADER}\n,,points\n{BODY}", PLAIN)
 
 
@@ -256,14 +256,14 @@ def test_a_bare_na_among_quoted_names_is_a_gap():
     "source", [FILES / "region_NA.csv", "group,x\n" + "a,1\nb,2\n" * 9 + "NA,3"]
 )
 def test_any_other_na_among_names_is_kept_aloud(source):
-    with pytest.warns(UserWarning, match="'NA' in the column 'group'.* missing="):
+    with pytest.warns(UserWarning, match="(?s)column 'group'.* has 'NA'.* missing="):
         assert "NA" in set(bl.read_table(source).group)
     assert bl.read_table(source, missing={"group": ["NA"]}).group.hasnans
 
 
 def test_a_stray_word_stays_until_it_is_named_as_missing():
     text = TEXT.replace(",\n", ",ill\n")
-    with pytest.warns(UserWarning, match="Row 4 .*'ill'.* column 'score'"):
+    with pytest.warns(UserWarning, match="column 'score', row 2 .*'ill'"):
         assert bl.read_table(text).score[2] == "ill"
     assert_reads(text, PLAIN, missing="ill")
     assert_reads(TEXT.replace(",\n", ",3.0\n"), PLAIN, missing={"score": [3]})
@@ -284,9 +284,9 @@ def test_options_settle_what_the_file_does_not():
 @pytest.mark.parametrize(
     "source, words",
     [
-        (BODY, "Row 1 .* numbers where the columns' names should be.*header_row=0"),
-        (TEXT.replace(".", ","), "Row 2 of the file has 4 cells, but row 1 names 3"),
-        (TEXT.replace("Übung", '"Übung', 1), "Row 3 .* quotation mark"),
+        (BODY, "(?s)Line 1 .* numbers where the columns' names should be.*header_row=0"),
+        (TEXT.replace(".", ","), "Line 2 of the file has 4 cells, but line 1 names 3"),
+        (TEXT.replace("Übung", '"Übung', 1), "Line 3 .* quotation mark"),
         (HEADER.encode(), "only one row"),
         (b"", "empty"),
         ("no such file.csv", "no file named"),
@@ -362,7 +362,7 @@ def test_people_lettered_up_to_n_are_all_kept():
 
 def test_a_surveys_previews_are_left_out_aloud_unless_it_has_nothing_else():
     previews = "StartDate,Status,Q1\nStart Date,Response Type,Age?\nMay,Survey Preview,1\n"
-    with pytest.warns(UserWarning, match="previews .* 1 in all, the first in row 3"):
+    with pytest.warns(UserWarning, match="previews .* 1 in all, the first on line 3"):
         assert bl.read_table(previews + "May,IP Address,20\n").Q1.tolist() == [20]
     assert bl.read_table(previews).Q1.tolist() == [1]
 
@@ -389,7 +389,7 @@ def test_names_taken_for_a_second_row_of_names_come_with_the_way_out():
     ],
 )
 def test_thousands_beside_hundreds_need_decimal(name, mark, expected):
-    with pytest.raises(ValueError, match="Set decimal="):
+    with pytest.raises(ValueError, match="decimal=','"):
         bl.read_table(FILES / name)
     assert bl.read_table(FILES / name, decimal=mark).iloc[:, 1].tolist() == expected
 
@@ -405,7 +405,7 @@ def test_thousands_beside_hundreds_need_decimal(name, mark, expected):
     ],
 )
 def test_a_typed_decimal_comma_beside_a_spare_column_is_refused(text):
-    with pytest.raises(ValueError, match="Row 3 of the file has 14,25. .* write 14.25"):
+    with pytest.raises(ValueError, match="Line 3 of the file has 14,25. .* write 14.25"):
         bl.read_table(text)
     assert 14 in bl.read_table(text, decimal=".", missing=[25]).score.tolist()
 
@@ -414,13 +414,13 @@ def test_names_that_are_numbers():
     assert_reads(FILES / "numeric_names.csv", {"1": [13, 11, 14], "2": [17, 19, 12]}, header_row=1)
     with pytest.raises(ValueError, match="header_row=1"):
         bl.read_table(FILES / "numeric_names.csv")
-    with pytest.raises(ValueError, match="decimal=',' if that is one number"):
+    with pytest.raises(ValueError, match="(?s)one number.* decimal=','"):
         bl.read_table("1,5\n2,5", header_row=0)
     assert_reads("1,5\n2,5", {"column 1": [1.5, 2.5]}, header_row=0, decimal=",")
 
 
 def test_hidden_rows_need_a_choice():
-    with pytest.raises(ValueError, match="hidden .* first row 5.* hidden_rows='drop'"):
+    with pytest.raises(ValueError, match="(?s)hidden .* first on line 5.* hidden_rows='drop'"):
         bl.read_table(FILES / "hidden_rows.xlsx")
     for choice, t in [("drop", 4.39), ("keep", 0.93)]:
         table = bl.read_table(FILES / "hidden_rows.xlsx", hidden_rows=choice)
@@ -437,6 +437,31 @@ def test_formulas_that_were_never_calculated_are_refused(result):
 def test_calculated_formulas_are_read_even_if_all_are_zero():
     changes = ("<v />", "<v>0</v>"), ('fullCalcOnLoad="1"', "")
     assert bl.read_table(rezipped("formula_uncached.xlsx", *changes)).change.tolist() == [0] * 6
+
+
+@pytest.mark.parametrize("ending", ["xls", "ods"])
+def test_percentages_in_other_workbooks_are_read_as_stored_and_aloud(ending):
+    with pytest.warns(UserWarning, match="55% is 0.55"):
+        assert bl.read_table(FILES / f"percent.{ending}").score[0] == 0.55
+    bl.read_table(FILES / f"hidden_rows.{ending}", hidden_rows="keep")  # With no warning.
+
+
+def test_a_number_with_its_label_is_the_number():
+    table = bl.read_table(FILES / "qualtrics_ends.csv")
+    assert table.Q2.max() == 7
+    # pandas leaves the labels in, and the study is the same.
+    for one in table, pd.read_csv(FILES / "qualtrics_ends.csv", skiprows=[1, 2]):
+        study = bl.TwoGroups.from_table(one, "Q2", "cond", order=["gain", "loss"])
+        assert study.t == pytest.approx(-3.087, abs=5e-4)
+    unsure = bl.read_table("q\n1\n2\n4\n3\n5\n6 - Don't know")
+    with pytest.raises(ValueError, match="looks like a code"):
+        bl.OneGroup.from_table(unsure, "q")
+    with pytest.warns(UserWarning, match="'5 or more' among the numbers"):
+        bl.read_table("children\n1\n2\n0\n5 or more")
+
+
+def test_an_spss_rating_stays_a_number_however_few_of_its_answers_were_used():
+    assert bl.read_table(FILES / "survey.sav").Q2.dropna().isin([3, 4, 5]).all()
 
 
 def test_percentages_in_a_workbook_are_read_as_shown():

@@ -152,7 +152,7 @@ def test_rows_worked_out_under_a_table(foot):
     text = "id,group,score\n1,a,4\n2,a,7\n3,a,6\n4,b,3\n5,b,5\n6,b,5\n" + foot
     with pytest.warns(UserWarning) as notes:
         table = bl.read_table(text)
-    assert "Row 8 of the file may be a summary" in str(notes[-1].message)
+    assert re.search("row 6 .* may be a summary", str(notes[-1].message))
     assert pasted(two_groups(table), "drop").t == pytest.approx(
         stats.ttest_ind([4, 7, 6], [3, 5, 5])[0]
     )
@@ -243,8 +243,8 @@ def test_people_in_both_groups(id, as_index):
 def test_people_in_four_conditions():
     table = repeated("ID", people=12, groups="abcd")
     message = refusal(partial(bl.Groups.from_table, table, "score", "group"))
-    assert "48 rows seem to come from 12 people" in message
-    assert "bl.LinearModel.from_table(table, outcome='score', by='group', id='ID')" in message
+    assert "12 different values for these 48 rows" in message
+    assert "bl.LinearModel.from_table(table, outcome='score', by='group', id='ID'," in message
 
 
 def test_many_trials_a_person_are_averaged_first_and_without_the_codes():

@@ -1,17 +1,28 @@
 """A user's table, whose columns are checked for the slips that would change a result unseen."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping
-from typing import NoReturn, TypeAlias
+from typing import Any, NoReturn, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from bayeslab import validate
 from bayeslab.arrays import Flags, Floats
-from bayeslab.data.codes import suspected_codes
-from bayeslab.data.columns import as_name, find_name, gist, names_in, value_labels
+from bayeslab.data.codes import has_shape_of_code, suspected_codes
+from bayeslab.data.columns import (
+    as_name,
+    find_name,
+    gist,
+    names_in,
+    numbered_labels,
+    place,
+    value_labels,
+)
+from bayeslab.data.stop import Blank, Remedy, Stop
 from bayeslab.data.summaries import suspected_summaries
 from bayeslab.formatting import listed
+from bayeslab.prose.apa import quoted
 
 Name: TypeAlias = Hashable  # Of a column, a group or an answer.
 Names: TypeAlias = Iterable[Name]
@@ -19,6 +30,9 @@ Cells: TypeAlias = Floats | pd.Categorical
 Row: TypeAlias = int | np.integer  # A row's position.
 Mark: TypeAlias = float | str  # A value, or a row written as "row 7".
 Marks: TypeAlias = Mark | Iterable[Mark] | Mapping[Name, Mark | Iterable[Mark]]
+
+
+LEVELS = Remedy("they are ratings, to be listed from lowest to highest", {"levels": Blank("[...]")})
 
 
 def marks_by_column(given: Marks, columns: pd.Index, option: str) -> dict[Name, list[Mark]]:
@@ -32,16 +46,6 @@ def marks_by_column(given: Marks, columns: pd.Index, option: str) -> dict[Name, 
             if mark is not None
         ]
     return marks
-
-
-class Suspect(ValueError):
-    """A refusal of some cells, with its parts, from which the form makes a question."""
-
-    finding: str
-    column: Name
-    marks: list[Mark]
-    may_be_real: bool
-    mend: dict[object, str]  # A rare spelling, and the usual one.
 
 
 class CheckedTable:
@@ -67,12 +71,19 @@ class CheckedTable:
         self.keep = marks_by_column(keep, self.frame.columns, "keep")
         self.independent = validate.flag(independent, "independent")
         self.excluded: dict[Name, Flags] = {}  # For each column read, the cells that were dropped.
+        self.scored: dict[Name, Floats] = {}  # The columns that were read as numbers.
+        self.count: Name = None
+        self.people: Floats = np.ones(len(table))  # How many each row stands for.
+        # What a remedy needs to know of the call.
+        self.offers: set[str] = set()  # Those it has of the options "levels", "count" and "id".
+        self.compared: list[str] = []  # The groups, in order.
+        self.has_answers = False  # Whether the scores were yes and no, or steps of a scale.
 
     def find(self, name: Name) -> Name:
         """The column that is meant by `name`."""
         return find_name(name, self.frame.columns)
 
-    def scores(self, name: Name, by: Name = None) -> Floats:
+    def scores(self, name: Name, by: Name = None, *, check_codes: bool = True) -> Floats:
         """A column's numbers, with NaN for a gap. `by` is the column of groups, if there is one."""
         name = self.find(name)
         written = self._numbers(name)
@@ -83,12 +94,33 @@ class CheckedTable:
             what = f"has {scores[rows[0]]:g}. That row may be a summary: {reasons[rows[0]]}."
             what += f" In all, {len(rows)} rows are suspect." if rows[1:] else ""
             self.refuse(name, rows[0], what, [f"row {self.row_labels[row]}" for row in rows])
-        self.require_no_codes(name, scores, ~np.isnan(doubted))
+        if check_codes:
+            self.require_no_codes(name, scores, ~np.isnan(doubted))
+        self.scored[name] = scores
         return scores
+
+    def counting(self, name: Name) -> Self:
+        """Take the column `name`, if one is given, for how many people each row stands for."""
+        self.offers.add("count")
+        if name is not None:
+            self.count = name = self.find(name)
+            counts = self.scores(name, check_codes=False)
+            for row in np.flatnonzero(~((counts >= 0) & (counts % 1 == 0)) & ~self.excluded[name]):
+                what = "is blank." if np.isnan(counts[row]) else f"has {counts[row]:g}."
+                what += " A count is a whole number of people, and not a share."
+                self.refuse(name, row, what, [f"row {self.row_labels[row]}"], real=False)
+            self.people = np.nan_to_num(self.scored.pop(name))
+        return self
+
+    def labels(self, name: Name) -> dict[float, str]:
+        """What a column's numbers mean, from its file or from cells such as "7 - Extremely"."""
+        column = self.frame[name]
+        written = numbered_labels(() if column.dtype.kind in "biuf" else column.unique())
+        return {code: text for text, code in written.items()} | value_labels(self.frame, name)
 
     def require_no_codes(self, name: Name, numbers: Floats, rows: Flags) -> None:
         """Refuse a likely code for a gap in these `rows`, unless it is said to be real."""
-        labels = value_labels(self.frame, name)
+        labels = self.labels(name)
         doubted = numbers[rows & ~self._marked(self.keep, name, numbers)]
         if codes := [code for code in suspected_codes(numbers, labels) if code in doubted]:
             label = f" ({labels[codes[0]]!r})" if codes[0] in labels else ""
@@ -110,7 +142,7 @@ class CheckedTable:
         meant = {*map(as_name, [*meant, *marks_for(self.keep, name)])}
         seen: dict[str, str] = {}
         for text in () if self.frame[name].dtype.kind in "iuf" else names.categories:
-            if text.upper() in ("NA", "N/A") and text not in meant:
+            if may_be_gap(text) and text not in meant and not names.categories.str.isdigit().all():
                 what = f"has {text!r}, which may be a name or may mean that the name is missing."
                 self.refuse(name, np.argmax(names == text), what, [text])
             if (twin := seen.setdefault(gist(text), text)) != text and not {twin, text} <= meant:
@@ -122,43 +154,75 @@ class CheckedTable:
         """The rows in which a cell of any column read so far was dropped."""
         return np.any(list(self.excluded.values()), axis=0)
 
+    def unused(self) -> list[Name]:
+        """The columns that have not been read."""
+        columns = self.frame.columns
+        return [name for name in columns[~columns.duplicated(False)] if name not in self.excluded]
+
+    def tidying(self, *, whole_rows: bool = True) -> list[str]:
+        """Code that makes the table hold what was read: numbers, without what was dropped.
+
+        It has to come before any averaging, which would hide a suspect.
+        """
+        lines = [] if self.frame.index.is_unique else ["table = table.reset_index(drop=True)"]
+        if whole_rows and (rows := self.row_labels[self.excluded_rows()].tolist()):
+            lines.append(f"table = table.drop(index={rows!r})")
+        for name, dropped in self.excluded.items():
+            cells = self.frame[name]
+            if not whole_rows and (rows := self.row_labels[dropped].tolist()):
+                lines.append(f"table[{name!r}] = table[{name!r}].mask(table.index.isin({rows!r}))")
+            if name in self.scored:
+                read = pd.Series(self.scored[name], cells.astype(object))[
+                    ~dropped & cells.notna().array
+                ]
+                read = read[read != pd.to_numeric(read.index, errors="coerce")]
+                steps = {cell: None if np.isnan(x) else _plain(x) for cell, x in read.items()}
+                lines += [self._replacing(name, steps)] if steps else []
+                if steps or cells.dtype.kind not in "iuf":
+                    lines.append(f"table = table.astype({{{name!r}: float}})")
+        return lines
+
+    def _replacing(self, name: Name, cells: Mapping[Any, Any]) -> str:
+        is_fixed = isinstance(self.frame[name].dtype, pd.CategoricalDtype)
+        table = f"table.astype({{{name!r}: object}})" if is_fixed else "table"
+        return f"table = {table}.replace({ {name: cells}!r})"
+
     def place(self, name: Name, row: Row) -> str:
-        """Where a cell is. The row's first cells help to find it in the file."""
-        cells = self.frame.iloc[row, :3]
-        start = ", ".join("blank" if pd.isna(c) is True else as_name(c)[:20] for c in cells)
-        return f"In the column {name!r}, row {self.row_labels[row]} (which starts: {start})"
+        """Where a cell is, from its row's position."""
+        return place(name, self.row_labels[row], self.frame.iloc[row, :3])
 
     def refuse(
-        self,
-        name: Name,
-        row: Row,
-        what: str,
-        marks: list[Mark],
-        real: bool = True,
-        mend: dict[object, str] | None = None,
+        self, name: Name, row: Row, what: str, marks: list[Mark], *first: Remedy, real: bool = True
     ) -> NoReturn:
-        """Stop at a suspect, and show the options that settle it along with those already given."""
+        """Stop at a suspect. It can be dropped, or kept if it may be `real`."""
+        it = "it" if len(marks) == 1 else ", ".join(map(str, marks[:10]))
+        remedies = [*first, Remedy(f"{it} should be left out", self.adding("drop", name, marks))]
+        if real:
+            case = f"{it} {'is' if len(marks) == 1 else 'are'} real"
+            remedies.append(Remedy(case, self.adding("keep", name, marks)))
+        raise Stop(f"{self.place(name, row)} {what}", *remedies)
 
-        def option(given: dict[Name, list[Mark]]) -> dict[Name, list[Mark]]:
-            so_far = {c: marks_for(given, c) for c in [*self.excluded, *given] if c is not None}
-            so_far[name] = [*marks_for(given, name), *marks]
-            return {column: some for column, some in so_far.items() if some}
+    def adding(self, option: str, name: Name, marks: list[Mark]) -> dict[str, Any]:
+        """The option "drop" or "keep", with these `marks` as well as those already given."""
+        given = self.drop if option == "drop" else self.keep
+        columns = [*self.excluded, *given]
+        so_far = {c: marks_for(given, c) for c in columns if c is not None}
+        so_far[name] = [*marks_for(given, name), *marks]
+        return {option: {column: some for column, some in so_far.items() if some}}
 
-        ways = f"To leave it out, put this in the call:\n    drop={option(self.drop)!r}"
-        ways += f"\nIf it is real:\n    keep={option(self.keep)!r}" if real else ""
-        finding = f"{self.place(name, row)} {what}"
-        same = f"If they are the same:\n    table = table.replace({ {name: mend}!r})\n"
-        suspect = Suspect(f"{finding}\n{same if mend else ''}{ways}")
-        suspect.finding, suspect.column, suspect.marks = finding, name, marks
-        suspect.may_be_real, suspect.mend = real, mend or {}
-        raise suspect
+    def reading_as(self, name: Name, row: Row, meant: str | int) -> Remedy:
+        """The remedy that mends a cell, and all that are like it."""
+        cell = self.frame[name].iloc[[row]].tolist()[0]
+        step = self._replacing(name, {cell: meant})
+        record = f"We read {quoted(cell)} as {quoted(meant)}."
+        return Remedy(f"it stands for {meant!r}", steps=[step], record=record)
 
     def require_kept(self, name: Name, names: pd.Categorical, rare: str, usual: str) -> None:
         """Refuse a `rare` name that is nearly the `usual` one, unless it is said to be real."""
         row = np.argmax(names == rare)
         what = f"has {rare!r}, but other rows have {usual!r}."
         if rare not in marks_for(self.keep, name):
-            self.refuse(name, row, what, [rare], mend={self.frame[name].iat[row]: usual})
+            self.refuse(name, row, what, [rare], self.reading_as(name, row, usual))
 
     def _numbers(self, name: Name) -> Floats:
         column = self.frame[name]
@@ -167,6 +231,7 @@ class CheckedTable:
         words = None
         if not pd.api.types.is_numeric_dtype(column):
             codes = {text: code for code, text in value_labels(self.frame, name).items()}
+            codes |= numbered_labels(column.unique())
             cells = [codes.get(c, c.strip() or None) if isinstance(c, str) else c for c in column]
             column = pd.to_numeric(written := pd.Series(cells, dtype=object), errors="coerce")
             if not column.count():
@@ -179,8 +244,11 @@ class CheckedTable:
             for row in np.flatnonzero(words.notna() & ~self.excluded[name])[:1]:
                 what = f"has {words[row][:60]!r}, which is not a number."
                 if column.count() < words.notna().sum() and len(words.categories) > 1:
-                    raise ValueError(f"{self.place(name, row)} {what} Is it the right column?")
-                self.refuse(name, row, what, [words[row]], real=False)
+                    finding = f"{self.place(name, row)} {what} Is it the right column?"
+                    raise Stop(finding, *([LEVELS] if "levels" in self.offers else []))
+                inside = re.findall(r"-?\d+", words[row])  # As in "7 Extremely".
+                mends = [self.reading_as(name, row, int(n)) for n in inside if not inside[1:]]
+                self.refuse(name, row, what, [words[row]], *mends, real=False)
         for row in np.flatnonzero(np.isinf(numbers) & ~self.excluded[name]):
             self.refuse(name, row, "is infinite.", [f"row {self.row_labels[row]}"], real=False)
         return np.where(np.isinf(numbers), np.nan, numbers)
@@ -205,6 +273,11 @@ class CheckedTable:
 def marks_for(given: dict[Name, list[Mark]], name: Name) -> list[Mark]:
     """The marks that hold for one column."""
     return given.get(name, given.get(None, []))
+
+
+def may_be_gap(name: str) -> bool:
+    """Whether a name among words may be a mark for a gap."""
+    return name.upper() in ("NA", "N/A") or has_shape_of_code(name)
 
 
 def _plain(number: float) -> float:

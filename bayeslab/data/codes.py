@@ -24,6 +24,23 @@ def suspected_codes(scores: Floats, labels: Mapping[float, str]) -> list[float]:
     return sorted({float(code) for code in codes})
 
 
+def has_shape_of_code(text: str) -> bool:
+    """Whether a cell is a number such as -77 or 999."""
+    return bool(_SHAPE.fullmatch(text))
+
+
+def labelled_steps(labels: Mapping[float, str]) -> list[float]:
+    """The steps of the rating scale that some labels mark out, or none if they do not."""
+    codes = [code for code, label in sorted(labels.items()) if not _NO_ANSWER.search(label)]
+    if len(codes) != 2:  # Two labels are the ends of the scale.
+        codes = list(_longest_run(np.array(codes)))
+    return list(range(int(codes[0]), int(codes[-1]) + 1)) if codes[1:] else []
+
+
+def _longest_run(values: Floats) -> Floats:
+    return max(np.split(values, np.flatnonzero(np.diff(values) > 1) + 1), key=len)
+
+
 def _is_apart(value: float, count: int, rest: Floats) -> bool:
     """Whether a number that has the shape of a code also lies far from the other scores."""
     low, high = rest.min(), rest.max()
@@ -56,8 +73,7 @@ def _off_a_short_scale(scores: Floats) -> list[float]:
 
 def _labelled_apart(values: Floats, labels: Mapping[float, str]) -> list[float]:
     """Labelled values outside the unbroken run of numbers that makes up the scale."""
-    known = np.union1d(values, list(labels))
-    scale = max(np.split(known, np.flatnonzero(np.diff(known) > 1) + 1), key=len)
+    scale = _longest_run(np.union1d(values, list(labels)))
     has_ends = len(scale) >= 4 and scale[0] in labels and scale[-1] in labels
     apart = [code for code in labels if has_ends or _SHAPE.fullmatch(f"{code:g}") or code in (8, 9)]
     said = [code for code, label in labels.items() if _NO_ANSWER.search(label)]

@@ -2,19 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterable
 from typing import TypeVar
 
 import pandas as pd
 
 from bayeslab.formatting import listed
 
-VALUE_LABELS = "value_labels"  # The key in a table's `attrs` for what an SPSS file's codes mean.
-PERSON = (
-    r"participante?|subj(ect)?|sub|sujeto?|person|patient|respondent|student|pupil|athlete|player"
-    r"|child|user|worker|animal|rat|mouse|pp[nt]?|vpn?|versuchsperson|proband|teilnehmer|prolific"
+VALUE_LABELS = "value_labels"  # The key in a table's `attrs` for what its codes mean.
+_ID_HEADING = re.compile(
+    r"(participante?|subj(ect)?|sub|sujeto?|person|patient|respondent|student|pupil|athlete|player"
+    r"|child|user|worker|animal|rat|mouse|pp[nt]?|vpn?|versuchsperson|proband|teilnehmer|prolific)"
+    r"s?(p?id|n[or]|num(ber|mer)?|code|name)?|[ps]?id(n[or]|number)?"
 )
-_HEADING = re.compile(rf"({PERSON})s?(p?id|n[or]|num(ber|mer)?|code|name)?|[ps]?id(n[or]|number)?")
+# A step of a scale with its label. "5 or more" and "18 - 24 years" are not steps.
+_NUMBERED = re.compile(r"([-+−]?\d+) *[-–—=:.(\n]\s*[^\W\d]\D*|[^\W\d]\D*?[(=\n] *([-+−]?\d+)\)?")
 Found = TypeVar("Found", bound=Hashable)
 
 
@@ -30,8 +32,24 @@ def find_name(wanted: Hashable, names: Collection[Found], kind: str = "column") 
 
 
 def value_labels(table: pd.DataFrame, name: Hashable) -> dict[float, str]:
-    """What a column's codes mean, if the table came from an SPSS file."""
+    """What a column's codes mean, if its file said so."""
     return table.attrs.get(VALUE_LABELS, {}).get(name, {})
+
+
+def numbered_labels(cells: Iterable[object]) -> dict[str, int]:
+    """The number in each cell that has both a number and its label.
+
+    >>> numbered_labels(["7 - Extremely", "Not at all (1)", "4", "5 or more"])
+    {'7 - Extremely': 7, 'Not at all (1)': 1}
+    """
+    found = {cell: _NUMBERED.fullmatch(cell.strip()) for cell in cells if isinstance(cell, str)}
+    return {cell: int((m[1] or m[2]).replace("−", "-")) for cell, m in found.items() if m}
+
+
+def place(name: Hashable, label: Hashable, cells: Iterable[object]) -> str:
+    """Where a cell is. The first of its row's `cells` help to find it in the file."""
+    start = ["blank" if pd.isna(c) is True else as_name(c)[:20] or "blank" for c in [*cells][:3]]
+    return f"In the column {name!r}, row {label} (which starts: {', '.join(start)})"
 
 
 def names_in(table: pd.DataFrame, name: Hashable) -> pd.Categorical:
@@ -50,7 +68,7 @@ def names_in(table: pd.DataFrame, name: Hashable) -> pd.Categorical:
 
 def names_people(heading: Hashable) -> bool:
     """Whether a column's heading says that it tells people apart, as "ID" and "subject_nr" do."""
-    return bool(_HEADING.fullmatch(re.sub(r"[\W_]", "", str(heading).casefold())))
+    return bool(_ID_HEADING.fullmatch(re.sub(r"[\W_]", "", str(heading).casefold())))
 
 
 def as_name(value: object) -> str:

@@ -12,8 +12,10 @@ from bayeslab import validate
 from bayeslab.arrays import Flags, Floats, Integers
 from bayeslab.data.checked import CheckedTable, Name, Names
 from bayeslab.data.columns import as_name, find_name
-from bayeslab.data.people import require_independent, require_no_id
-from bayeslab.data.split import conditions, count_left_out
+from bayeslab.data.people import require_people
+from bayeslab.data.restarts import require_no_restart, restarting
+from bayeslab.data.split import conditions, count_left_out, ids
+from bayeslab.data.stop import Blank, Remedy, Stop
 from bayeslab.formatting import listed
 from bayeslab.prose import apa
 
@@ -61,18 +63,19 @@ def long_table(
     covariates: Name | Names,
     id: Name,
     order: Order,
+    between: Name | Names = None,
 ) -> People:
-    """People from a table with a row a score."""
+    """People from a table with a row a score. An id may start again in each level of `between`."""
     outcome, by, covariates = table.find(outcome), _found(table, by), _found(table, covariates)
     _require_different([outcome, *by, *covariates, *_found(table, id)])
     scores = validate.scores(table.scores(outcome, by[0] if by else None), "the outcome")
     rows = _read(table, by, covariates, order)
+    table.offers.add("id")
     if id is not None:
-        return _by_person(table, outcome, scores, rows, table.find(id))
+        apart = None if between is None else [find_name(n, by, "factor") for n in as_list(between)]
+        return _by_person(table, outcome, scores, rows, by, table.find(id), apart)
     people = complete_people(rows, scores[:, None], table.excluded_rows(), str(outcome))
-    present = rows.wanted & np.isfinite(sum(rows.codes.values(), scores))
-    cells = _combined(rows.factors, rows.codes, len(scores))
-    require_no_id(table, present, cells[present].astype(int))
+    require_people(table, rows.wanted & np.isfinite(sum(rows.codes.values(), scores)), by)
     return people
 
 
@@ -93,7 +96,7 @@ def wide_table(
     first = by[0] if by else None
     scores = np.transpose([validate.scores(table.scores(c, first), "the scores") for c in ordered])
     rows = _read(table, by, covariates, order)
-    require_independent(table, rows.wanted & np.isfinite(scores.sum(axis=1)), id=id)
+    require_people(table, rows.wanted & np.isfinite(scores.sum(axis=1)), by, ids(table, id))
     rows.factors.extend(repeated)
     return complete_people(rows, scores, table.excluded_rows(), "score")
 
@@ -117,14 +120,27 @@ def _read(table: CheckedTable, by: list[Name], covariates: list[Name], order: Or
     return Rows(factors, codes, values, wanted, others)
 
 
-def _by_person(table: CheckedTable, outcome: Name, scores: Floats, rows: Rows, id: Name) -> People:
+def _by_person(
+    table: CheckedTable,
+    outcome: Name,
+    scores: Floats,
+    rows: Rows,
+    by: list[Name],
+    id: Name,
+    between: list[Name] | None,
+) -> People:
     ids = table.names(id)
     scored = rows.wanted & ~np.isnan(scores)
     for row in np.flatnonzero(ids.isna() & scored & ~table.excluded[id]):
         raise ValueError(f"{table.place(id, row)} is blank, so its score belongs to nobody.")
-    known = rows.wanted & ids.notna()
-    ids = ids[known].remove_unused_categories()
-    who, names = ids.codes.astype(np.intp), ids.categories
+    apart = [rows.codes[str(name)] for name in between or ()]
+    known = rows.wanted & ids.notna() & ~np.isnan(sum(apart, np.zeros(len(scores))))
+    if between is None:
+        levels = {name: rows.codes[str(name)][known] for name in by}
+        require_no_restart(id, ids[known], levels, scores[known])
+    keys = np.transpose([*apart, ids.codes])[known]
+    _, first, who = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    who, names = who.ravel(), pd.Index(ids[known][first])
 
     def of_each_person(values: Floats) -> tuple[Floats, Flags]:
         """A value of theirs, and whether they have others."""
@@ -145,11 +161,11 @@ def _by_person(table: CheckedTable, outcome: Name, scores: Floats, rows: Rows, i
     for name, values in rows.covariates.items():
         covariates[name], varies = of_each_person(values)
         if varies.any():
-            raise ValueError(
+            trend = f"everyone has the same few values of {name!r}, which makes it a factor"
+            raise Stop(
                 f"A covariate has one value for each person, but {name!r} varies for "
-                f"{listed(names[varies], 3)}. If everyone has the same few values of it, put it in "
-                f"by=, and take its trend with model.effect({name!r}, 'slope'). If not, use each "
-                "person's first value or their mean."
+                f"{listed(names[varies], 3)}. Use each person's first value or their mean.",
+                as_factor(trend, name, by, list(rows.covariates)),
             )
 
     repeated = [factor for factor in factors if factor.within]
@@ -158,23 +174,18 @@ def _by_person(table: CheckedTable, outcome: Name, scores: Floats, rows: Rows, i
     usable = np.isfinite(condition + scores[known])
     shape = len(names), prod(len(factor.levels) for factor in repeated)
     places = who[usable] * shape[1] + condition[usable].astype(np.intp)
-    if (again := pd.Index(places).duplicated()).any():
-        row, keys = np.flatnonzero(known)[usable][again.argmax()], [id, *codes, *covariates]
-        raise ValueError(
-            f"{table.place(id, row)} has {names[who[usable][again.argmax()]]!r} again"
-            f"{' in the same condition' * bool(repeated)}. Correct the id, add the column that "
-            "tells those rows apart to by=, or average each person's scores first:\n"
-            f"{_without_dropped(table)}"
-            f"    table = table.groupby({keys!r})[{outcome!r}].mean().reset_index()"
-        )
+    used = np.isin(np.arange(len(scores)), np.flatnonzero(known)[usable])
+    within = [name for name, factor in zip(by, factors, strict=True) if factor.within]
+    require_people(table, used, by, [id, *(between or ())], within)
     wide = np.full(shape, np.nan)
     wide.flat[places] = scores[known][usable]
     if repeated and np.isnan(wide).any(axis=1).all():
         rarest = [*product(*(factor.levels for factor in repeated))][np.isnan(wide).sum(0).argmax()]
-        raise ValueError(
-            f"Nobody has a score in every condition of {listed([f.name for f in repeated])}; the "
-            f"rarest is {listed(rarest)}. Choose levels with order=. If ids start again in each "
-            "group, give each person an id of their own."
+        raise Stop(
+            f"Nobody has a score in every condition of {listed(within)}. The rarest is "
+            f"{listed(rarest)}.",
+            *(restarting(name) for name in within),
+            Remedy("you want to choose the levels", {"order": Blank("{...}")}),
         )
     excluded = np.isin(np.arange(len(names)), who[table.excluded_rows()[known]])
     everyone = Rows(factors, codes, covariates, np.ones(len(names), dtype=bool), rows.others)
@@ -247,9 +258,10 @@ def _require_few(factors: list[Factor]) -> None:
     for within in (False, True):
         some = {factor.name: len(factor.levels) for factor in factors if factor.within == within}
         if prod(some.values()) > MOST_CELLS:
-            raise ValueError(
+            raise Stop(
                 f"The levels of {listed(some)} make {prod(some.values()):,} combinations, and the "
-                f"limit is {MOST_CELLS}. A measurement such as age belongs in covariates=."
+                f"limit is {MOST_CELLS}.",
+                Remedy("one is a measurement, such as age", {"covariates": Blank("[...]")}),
             )
 
 
@@ -259,10 +271,10 @@ def _require_different(names: list[Name]) -> None:
             raise ValueError(f"{name!r} is named twice. It can play only one part in a model.")
 
 
-def _without_dropped(table: CheckedTable) -> str:
-    """Code to leave out the rows with a dropped value, which a mean would hide."""
-    dropped = table.row_labels[table.excluded_rows()].tolist()
-    return f"    table = table.drop(index={dropped!r})\n" if dropped else ""
+def as_factor(case: str, name: Name, by: list[Name], covariates: list[Name]) -> Remedy:
+    """The remedy that moves a covariate among the factors."""
+    options = {"by": [*by, name], "covariates": [other for other in covariates if other != name]}
+    return Remedy(case, options, design={"factor": name})
 
 
 def _found(table: CheckedTable, names: Name | Names) -> list[Name]:

@@ -1,5 +1,6 @@
 """Answers such as "agree", which have an order but are not numbers."""
 
+from difflib import get_close_matches
 from itertools import cycle
 from typing import Any
 
@@ -46,6 +47,7 @@ class RatingReader:
         self.scales: list[Levels] = []
 
     def __call__(self, table: CheckedTable, columns: list[Name], by: Name) -> list[Floats]:
+        table.offers.add("levels")
         found = [self._column(table, name, by) for name in columns]
         if self.levels is not None and not any(self.scales):
             raise ValueError("The scores are numbers, which have an order already. Omit levels=.")
@@ -62,29 +64,37 @@ class RatingReader:
         column = table.frame[name]
         scale = _scale_of(column, self.levels, has_labels=bool(value_labels(table.frame, name)))
         self.scales.append(scale)
-        if not scale:
-            try:
-                return table.scores(name, by)
-            except ValueError as error:
-                if not _are_words(column.dropna()[:20]):
-                    raise
-                raise ValueError(f"{error}{_HINT}") from None
-        labels = table.names(name, meant=column.dropna().unique(), are_scores=True)
-        steps = _steps(pd.Series(labels), scale).to_numpy()
-        for row in np.flatnonzero(labels.notna() & np.isnan(steps)):
-            what = f"has {labels[row]!r}, which is not among the levels, {listed(scale)}."
-            table.refuse(name, row, what, [labels[row]], real=False)
-        return steps
+        return steps_in(table, name, scale) if scale else table.scores(name, by)
 
 
-def _scale_of(column: pd.Series, levels: Names | None, has_labels: bool = False) -> Levels:
-    if levels is None:
-        return tuple(map(as_name, column.cat.categories)) if _is_ordered(column) else ()
+def steps_in(table: CheckedTable, name: Name, scale: Levels) -> Floats:
+    """A column of labels as their steps on the `scale`, from 1 up."""
+    labels = table.names(name, meant=table.frame[name].dropna().unique(), are_scores=True)
+    table.scored[name] = steps = _steps(pd.Series(labels), scale).to_numpy()
+    table.has_answers = True
+    for row in np.flatnonzero(labels.notna() & np.isnan(steps)):
+        what = f"has {labels[row]!r}, which is not among the levels, {listed(scale)}."
+        near = [
+            table.reading_as(name, row, one) for one in get_close_matches(labels[row], scale, 1)
+        ]
+        table.refuse(name, row, what, [labels[row]], *near, real=False)
+    return steps
+
+
+def checked_levels(levels: Names) -> list[Any]:
+    """The steps of a scale, as a user listed them."""
     if not pd.api.types.is_list_like(levels, allow_sets=False) or isinstance(levels, dict):
         raise TypeError("Give levels as a list, from the lowest answer to the highest.")
     levels = list(levels)
     if len({*map(gist, levels)}) < max(2, len(levels)):
         raise ValueError(f"Give two or more levels, each once, not {listed(levels)}.")
+    return levels
+
+
+def _scale_of(column: pd.Series, levels: Names | None, has_labels: bool = False) -> Levels:
+    if levels is None:
+        return tuple(map(as_name, column.cat.categories)) if _is_ordered(column) else ()
+    levels = checked_levels(levels)
     is_numeric = pd.api.types.is_numeric_dtype(column) and not has_labels
     return () if is_numeric and _are_words(levels) else tuple(map(as_name, levels))
 

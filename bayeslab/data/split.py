@@ -6,17 +6,18 @@ table has one of its `columns` for each group.
 
 import difflib
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from bayeslab import validate
-from bayeslab.arrays import Flags, Floats
+from bayeslab.arrays import Flags, Floats, Integers
 from bayeslab.data.checked import CheckedTable, Name, Names
 from bayeslab.data.columns import as_name, find_name
-from bayeslab.data.people import require_independent, require_separate_people
+from bayeslab.data.people import require_people, require_separate_people
+from bayeslab.data.stop import Blank, Remedy, Stop
 from bayeslab.formatting import listed
 
 MOST_GROUPS = 100
@@ -29,6 +30,14 @@ class Split(NamedTuple):
 
     scores: dict[str, Floats]
     left_out: dict[str, Any]
+    people: Mapping[str, Floats] = {}  # How many gave each score, if it was not one.
+
+    def tallies(self, answers: int) -> dict[str, Integers]:
+        """How many in each group gave each of the answers 0, 1, 2 and so on."""
+        return {
+            name: np.bincount(given.astype(int), self.people.get(name), answers).astype(int)
+            for name, given in self.scores.items()
+        }
 
 
 def numbers(table: CheckedTable, columns: list[Name], by: Name = None) -> list[Floats]:
@@ -56,7 +65,9 @@ def successes(success: Name) -> Reader:
             if success is None:
                 raise ValueError(f"Say with success= which answer counts: {listed(known)}.")
             hit = [find_name(success, known, "answer")]
-        return [np.where(column.isna(), np.nan, column.isin(hit)) for column in answers.values()]
+        table.has_answers = True
+        table.scored |= {n: np.where(c.isna(), np.nan, c.isin(hit)) for n, c in answers.items()}
+        return [table.scored[name] for name in columns]
 
     return read
 
@@ -83,10 +94,12 @@ def groups(
         outcome = table.find(outcome)
         (scores,) = read(table, [outcome], by)
         return _sorted_into_groups(table, scores, outcome, by, order, two)
+    if table.count is not None:
+        raise ValueError("count= is for a long table, with outcome= and by=.")
     names = _chosen(columns, table.frame.columns, "column", two)
     wide = dict(zip(map(as_name, names), read(table, names, None), strict=True))
     present = ~np.isnan(list(wide.values()))
-    require_separate_people(table, names, present)
+    require_separate_people(table, names, np.array(list(wide.values())))
     excluded = np.array([table.excluded[name] for name in names])
     if present.sum(axis=0).max(initial=0) <= 1:  # A row a person, as a survey has it.
         gaps = np.sum(~(present | excluded).any(axis=0))
@@ -110,7 +123,7 @@ def pairs(
     if _is_wide(columns, order, outcome, by):
         chosen = _chosen(columns, table.frame.columns, "column", True)
         both, excluded = np.array(read(table, chosen, None)), table.excluded_rows()
-        require_independent(table, ~np.isnan(both.sum(axis=0)), id=id)
+        require_people(table, ~np.isnan(both.sum(axis=0)), id=ids(table, id))
     elif id is None:
         choices = listed(table.frame.columns)
         raise ValueError(f"Say with id= which column tells whose each score is: {choices}.")
@@ -122,7 +135,7 @@ def pairs(
         for row in np.flatnonzero(people.isna() & used & ~np.isnan(scores) & ~table.excluded[id]):
             raise ValueError(f"{table.place(id, row)} is blank, so its score has no partner.")
         used &= people.notna() & ~np.isnan(scores)
-        require_independent(table, used, by, names, id=id)
+        require_people(table, used, [table.find(by)], [id], within=[table.find(by)])
         both = np.full((2, len(people.categories)), np.nan)
         both[(names[used] == chosen[1]).astype(int), people.codes[used]] = scores[used]
         took_part = np.unique(people.codes[~names.isin(others) & people.notna()])
@@ -157,18 +170,30 @@ def _sorted_into_groups(
     everyone = pd.Categorical.from_codes(np.zeros(len(scores), dtype=int), [""])
     names, chosen, rest = (everyone, [""], []) if by is None else conditions(table, by, order, two)
     used = names.isin(chosen) & ~np.isnan(scores)
-    require_independent(table, used, by, names)
-    left_out = count_left_out(~used & ~names.isin(rest), table.excluded_rows(), outcome, rest)
-    return Split({name: scores[used & (names == name)] for name in chosen}, left_out)
+    if table.count in (outcome, by and table.find(by)) and table.count is not None:
+        raise ValueError(f"{table.count!r} is named twice. count= is the column of how many.")
+    require_people(table, used, [] if by is None else [table.find(by)])
+    unused = table.people * (~used & ~names.isin(rest))
+    left_out = count_left_out(unused, table.excluded_rows(), outcome, rest)
+    rows = {name: used & (names == name) for name in chosen}
+    people = {name: table.people[some] for name, some in rows.items()}
+    return Split({name: scores[some] for name, some in rows.items()}, left_out, people)
+
+
+def ids(table: CheckedTable, id: Name) -> list[Name]:
+    """The column of ids, checked, if one is named."""
+    if id is not None:
+        table.names(id)
+    return [] if id is None else [table.find(id)]
 
 
 def count_left_out(
-    unused: Flags, excluded: Flags, outcome: Name, others: list[str]
+    unused: Flags | Floats, excluded: Flags, outcome: Name, others: list[str]
 ) -> dict[str, Any]:
     """What a study records of its table. An unused row is excluded, or else it had a gap."""
     return {
-        "dropped": int(np.sum(unused & ~excluded)),
-        "excluded": int(np.sum(unused & excluded)),
+        "dropped": int(np.sum(unused * ~excluded)),
+        "excluded": int(np.sum(unused * excluded)),
         "outcome": "" if outcome is None else str(outcome),
         "other_groups": tuple(others),
     }
@@ -214,17 +239,28 @@ def conditions(
             f"{table.place(by, np.argmax(names.isna()))} is blank, and each group is named only "
             "once. Unmerge any merged cells, and write the group in every row."
         )
-    if order is None and (sizes.min() == 1 or (two and len(found) > 2)):
-        rarest = sizes.idxmin()
-        raise ValueError(
-            f"The groups are {listed(found, 10)}. {table.place(by, np.argmax(names == rarest))} "
-            f"has the rarest, {rarest!r}. Correct any slip, or choose groups with order=[...]."
-        )
     chosen = found if order is None else _chosen(wanted, found, "group", two)
     others = [name for name in found if name not in chosen]
-    for rare in others[:MOST_GROUPS]:
-        for usual in difflib.get_close_matches(rare, chosen, 1, cutoff=0.75):
-            same_number = re.findall(r"\d+", rare) == re.findall(r"\d+", usual)  # Not "dose 3".
-            if same_number and sizes[rare] <= min(2, sizes[usual] / 2):
-                table.require_kept(by, names, rare, usual)
+    for rare, usual in near_misses(sizes, found if order is None else others, chosen):
+        table.require_kept(by, names, rare, usual)
+    is_lone = sizes.min() == 1 and table.count is None
+    if order is None and (is_lone or (two and len(found) > 2)):
+        rarest = str(sizes.idxmin())
+        raise Stop(
+            f"The groups are {listed(found, 10)}. {table.place(by, np.argmax(names == rarest))} "
+            f"has the rarest, {rarest!r}.",
+            Remedy("it should be left out", table.adding("drop", by, [rarest])),
+            Remedy("you want to choose the groups", {"order": Blank("[...]")}),
+        )
+    table.compared = chosen
     return names, chosen, others
+
+
+def near_misses(sizes: pd.Series, some: list[str], known: list[str]) -> Iterator[tuple[str, str]]:
+    """Those of `some` names that are rare and nearly a `known` one, each with that one."""
+    for rare in some[:MOST_GROUPS]:
+        others = [name for name in known if name != rare] if sizes[rare] <= 2 else []
+        for usual in difflib.get_close_matches(rare, others, 1, cutoff=0.75):
+            same_number = re.findall(r"\d+", rare) == re.findall(r"\d+", usual)  # Not "dose 3".
+            if same_number and sizes[rare] <= sizes[usual] / 2:
+                yield rare, usual

@@ -78,18 +78,6 @@ class AnswerReader:
         return [np.where(place < 0, np.nan, place) for place in places]
 
 
-def require_a_row_a_person(table: CheckedTable) -> None:
-    """Refuse a table that has been counted already, with a column for how many."""
-    for name in table.frame.columns.difference(list(table.excluded), sort=False):
-        is_tally = re.fullmatch(r"n|counts?|freq(uency)?|anzahl", str(name), re.IGNORECASE)
-        if is_tally and not table.frame[list(table.excluded)].duplicated().any():
-            raise ValueError(
-                f"Each row counts as one person, but the column {name!r} seems to hold counts. "
-                "Give each person a row first:\n"
-                f"    table = table.loc[table.index.repeat(table[{name!r}])].drop(columns={name!r})"
-            )
-
-
 def _are_labelled(rows: Collection[object]) -> bool:
     return all(isinstance(row, Mapping | pd.Series) for row in rows)
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -68,16 +68,22 @@ class Number(Control):
 
 
 class Offer(NamedTuple):
-    """What a list offers at some settings, and what is left of the student's choice."""
+    """What a list offers at some settings, and what it makes of the student's choice."""
 
     options: list[tuple[str, Any]]  # Each option, and what is shown for it.
-    setting: Any  # None if the student has not chosen, or chose what is no longer offered.
-    value: Any  # The setting, or else the default.
+    value: Any  # The choice if it is offered, or else the default.
+    lost: Sequence[str] = ()  # Choices that are not offered now, and that nothing may replace.
 
 
 @dataclass(frozen=True)
 class Listed(Control):
-    """A control whose options may depend on those before it. It is hidden while it has none."""
+    """A control whose options may depend on those before it. It is hidden while it has none.
+
+    A choice is kept while it is not offered, and comes back with its option. Meanwhile the default
+    stands in for it, unless the list `insists`: then there is no picture.
+    """
+
+    insists: bool = field(default=False, kw_only=True)
 
     @abstractmethod
     def offer(self, chosen: Any, values: Settings, reword: Callable[[str], str]) -> Offer: ...
@@ -94,8 +100,9 @@ class Choice(Listed):
         offered = list(self.options(values) if callable(self.options) else self.options)
         shown = [(option, reword(option or self.blank)) for option in offered]
         if chosen in offered:
-            return Offer(shown, chosen, chosen)
-        return Offer(shown, None, next(iter(offered), None))
+            return Offer(shown, chosen)
+        is_lost = self.insists and chosen and len(offered) > 1
+        return Offer(shown, next(iter(offered), None), [chosen] if is_lost else [])
 
     def checked(self, value: Any, name: str) -> Any:
         return value if callable(self.options) else validate.one_of(value, name, self.options)
@@ -116,9 +123,12 @@ class Ticks(Listed):
         offered = self.options(values)
         shown = [(option, reword(option)) for option in offered]
         left = [option for option in chosen or () if option in offered]
-        if left or (offered and chosen == []):
-            return Offer(shown, left, left)
-        return Offer(shown, None, list(self.usual(values)) if offered else [])
+        lost = [
+            option for option in chosen or () if option not in left and self.insists and offered
+        ]
+        return Offer(
+            shown, left if left or not offered or chosen == [] else list(self.usual(values)), lost
+        )
 
     def checked(self, value: Any, name: str) -> list[str] | None:
         if value is not None and not isinstance(value, str | list | tuple):
@@ -138,7 +148,7 @@ class Queries(Listed):
     asked: Callable[[Settings, Mapping[str, str]], Mapping[str, Sequence[str]]]
 
     def offer(self, chosen: Any, values: Settings, reword: Callable[[str], str]) -> Offer:
-        return Offer([*self.asked(values, chosen).items()], chosen, chosen)
+        return Offer([*self.asked(values, chosen).items()], chosen)
 
     def checked(self, value: Any, name: str) -> dict[str, str]:
         if not isinstance(value, Mapping):
@@ -239,7 +249,7 @@ def choice(
     """A list of named `options`, which starts at the first unless `value` is given.
 
     `options` may be a function, which gets the values of the controls before this one. The list
-    then keeps a student's choice for as long as it offers it, and is hidden when it is empty.
+    then uses a student's choice whenever it offers it, and is hidden when it is empty.
 
     >>> choice("Design", ["two groups", "pairs"]).value
     'two groups'

@@ -11,6 +11,7 @@ from bayeslab.explore.drawing.canvas import DRAWING, Canvas
 from bayeslab.explore.frame import Frame
 from bayeslab.explore.refusal import is_refusal
 from bayeslab.explore.wording import Wording
+from bayeslab.formatting import listed
 from bayeslab.plot.alt_text import alt_text
 
 if TYPE_CHECKING:
@@ -99,15 +100,16 @@ class Explorer:
 
     def set(self, **settings: Any) -> None:
         """Move controls, by name."""
-        wanted = self.settings | self._checked(settings)
-        options = self._read(wanted).options
+        wanted = self._moved(self._checked(settings))
+        frame = self._read(wanted)
         for name, value in settings.items():
             control = self.controls.get(name)
+            offered = [o for o, _ in frame.options.get(name, ()) if o not in frame.lost[name]]
             if isinstance(control, Choice) and value is not None:
-                validate.one_of(value, name, dict(options[name]))
-            elif isinstance(control, Ticks) and options[name]:
+                validate.one_of(value, name, offered)
+            elif isinstance(control, Ticks) and offered:
                 for ticked in wanted[name] or ():
-                    validate.one_of(ticked, name, dict(options[name]))
+                    validate.one_of(ticked, name, offered)
         self._go_to(wanted)
 
     def preset(self, label: str) -> None:
@@ -163,8 +165,9 @@ class Explorer:
             except ValueError as error:
                 if not is_refusal(error):
                     raise
-                message, control = self._wording(str(error)), getattr(error, "control", None)
-                refusals = {control: message} if control in self.controls else {}
+                message, control = self._wording(str(error)), getattr(error, "control", "")
+                is_shown = control in self.controls and control not in frame.hidden
+                refusals = {control: message} if is_shown else {}
                 return replace(frame, sentence=message, refusals=refusals)
             if not isinstance(said, str):
                 raise TypeError("An explorer's draw function must return a sentence.")
@@ -173,6 +176,7 @@ class Explorer:
                 sentence=self._wording(said),
                 picture=canvas.exact_picture(scale) if exact else canvas.quick_picture(),
                 alt=self._wording(alt_text(canvas.figure) or f"{self.title}. {said}"),
+                lead=self._lead(frame.values),
                 below=self._below(frame.values, narrow),
             )
 
@@ -207,6 +211,14 @@ class Explorer:
         """HTML that a subclass shows above the controls, even when the settings are refused."""
         return ""
 
+    def _lead(self, values: Settings) -> str:
+        """Words that a subclass shows just above the picture."""
+        return ""
+
+    def _moved(self, changes: Settings) -> dict[str, Any]:
+        """The settings after some `changes` from code."""
+        return {**self.settings, **changes}
+
     def _below(self, values: Settings, narrow: bool) -> str:
         """HTML that a subclass shows below the sentence."""
         return ""
@@ -219,7 +231,7 @@ class Explorer:
 
     def _read(self, entered: Settings) -> Frame:
         """The state of the controls, before anything is drawn."""
-        settings, refusals, options = dict(entered), {}, {}
+        settings, refusals, options, lost = dict(entered), {}, {}, {}
         values = {name: control.value for name, control in self.controls.items()}
         for name, control in self.controls.items():
             try:
@@ -228,13 +240,16 @@ class Explorer:
                 refusals[name] = self._wording(str(error))
             if isinstance(control, Listed):
                 chosen, values[name] = values[name], control.value
-                offer = control.offer(chosen, values, self._wording)
-                options[name], settings[name], values[name] = offer
+                offered, values[name], lost[name] = control.offer(chosen, values, self._wording)
+                options[name] = [*offered, *((one, f"{one} (not available)") for one in lost[name])]
+                if lost[name]:
+                    advice = "cannot be used now. Undo your last change, or choose again."
+                    refusals[name] = f"{listed(lost[name])} {advice}"
         hidden = [name for name, is_shown in self.shown_if.items() if not is_shown(values)]
         hidden += [name for name, offered in options.items() if not offered]
         refusals = {name: message for name, message in refusals.items() if name not in hidden}
         values |= {"seed": entered["seed"]} if self.random else {}
-        return Frame(settings, values, hidden, options, refusals=refusals)
+        return Frame(settings, values, hidden, options, lost, refusals=refusals)
 
     def _go_to(self, settings: Settings) -> None:
         self._latest = self.frame(settings)

@@ -1,5 +1,6 @@
 """All that an explorer shows at one set of settings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +15,8 @@ class Frame:
     values: dict[str, Any]  # What `draw` gets. Here a list with no choice has its first option.
     hidden: list[str]
     options: dict[str, list[tuple[str, Any]]]  # For each list, each option and its label.
+    lost: dict[str, Sequence[str]]  # Of those, the choices that cannot be used now.
+    lead: str = ""  # Words that go just above the picture.
     sentence: str = ""
     picture: Image | None = None  # There is none when the settings are refused.
     alt: str = ""
@@ -24,5 +27,5 @@ class Frame:
     def described(self) -> dict[str, Any]:
         """All but the picture, for the browser."""
         chosen = {name: self.values[name] for name in self.options}
-        sent = ("settings", "hidden", "options", "sentence", "alt", "refusals", "above", "below")
+        sent = [name for name in vars(self) if name not in ("values", "lost", "picture")]
         return {"chosen": chosen} | {name: getattr(self, name) for name in sent}

@@ -11,6 +11,13 @@ WORKS = {
         ),
         "",
     ),
+    "Cronbach, 1951": (
+        say(
+            "Cronbach, L. J. (1951). Coefficient alpha and the internal structure of tests. "
+            "*Psychometrika*, *16*(3), 297–334."
+        ),
+        "10.1007/BF02310555",
+    ),
     "Dienes, 2014": (
         say(
             "Dienes, Z. (2014). Using Bayes to get the most out of non-significant results. "
@@ -124,6 +131,13 @@ WORKS = {
             "*Journal of Mathematical Psychology*, *72*, 19–32."
         ),
         "10.1016/j.jmp.2015.06.004",
+    ),
+    "McDonald, 1999": (
+        say(
+            "McDonald, R. P. (1999). *Test theory: A unified treatment*. Lawrence Erlbaum "
+            "Associates."
+        ),
+        "",
     ),
     "Morris, 1983": (
         say(

@@ -56,15 +56,19 @@ class Binomial(Study):
         outcome: Name,
         *,
         success: Name = None,
+        count: Name = None,
         drop: Marks = (),
         keep: Marks = (),
         independent: bool = False,
     ) -> Self:
-        """From a column of two answers. `success` is 1, True or "yes" unless you name another."""
-        checked = CheckedTable(table, drop, keep, independent)
+        """From a column of two answers. `success` is 1, True or "yes" unless you name another.
+
+        A row is one person, or as many as the column `count` says.
+        """
+        checked = CheckedTable(table, drop, keep, independent).counting(count)
         found = split.one_column(checked, outcome, split.successes(success))
-        (hits,) = found.scores.values()
-        return cls(hits.sum(), len(hits))._replace(**found.left_out, success=success_text(success))
+        ((no, yes),) = found.tallies(2).values()
+        return cls(yes, yes + no)._replace(**found.left_out, success=success_text(success))
 
     @property
     def failures(self) -> Numbers:

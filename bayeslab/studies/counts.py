@@ -14,7 +14,7 @@ from bayeslab.arrays import Floats, Integers
 from bayeslab.data import split
 from bayeslab.data.checked import CheckedTable, Marks, Name, Names
 from bayeslab.data.columns import find_name, gist
-from bayeslab.data.tallies import AnswerReader, require_a_row_a_person, typed_counts
+from bayeslab.data.tallies import AnswerReader, typed_counts
 from bayeslab.formatting import html_table, listed, rounded
 from bayeslab.numerics.tables import SHUFFLES, chi_square, log_flat_evidence, shuffled_p
 from bayeslab.prose import apa
@@ -88,6 +88,7 @@ class Counts(Model):
         outcome: Name,
         by: Name = None,
         *,
+        count: Name = None,
         order: Names | None = None,
         fixed: str = "rows",
         expected: Shares | None = None,
@@ -96,11 +97,13 @@ class Counts(Model):
         keep: Marks = (),
         independent: bool = False,
     ) -> Self:
-        """Count the answers in `outcome` for each group in `by`, in a table with a row a person.
+        """Count the answers in `outcome` for each group in `by`.
 
-        `order` lists the groups to use. With no `by`, give `expected` shares by answer.
+        A row is one person, or as many as the column `count` says. `order` lists the groups to use.
+        With no `by`, give `expected` shares by answer.
         """
-        checked, read = CheckedTable(table, drop, keep, independent), AnswerReader()
+        checked = CheckedTable(table, drop, keep, independent).counting(count)
+        read = AnswerReader()
         if by is None and order is not None:
             raise ValueError(
                 "order= lists the groups in by=, not the answers. To match shares to answers, "
@@ -110,11 +113,7 @@ class Counts(Model):
             found = split.one_column(checked, outcome, read)
         else:
             found = split.groups(checked, outcome, by, order, None, two=False, read=read)
-        require_a_row_a_person(checked)
-        rows = {
-            name or "everyone": np.bincount(places.astype(int), minlength=len(read.answers))
-            for name, places in found.scores.items()
-        }
+        rows = {name or "everyone": row for name, row in found.tallies(len(read.answers)).items()}
         counts = pd.DataFrame.from_dict(rows, orient="index", columns=read.answers)
         if by is None and isinstance(expected, dict):  # An answer that nobody gave still counts.
             unused = [name for name in expected if not _is_among(name, read.answers)]

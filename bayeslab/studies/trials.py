@@ -11,6 +11,7 @@ from bayeslab.arrays import Numbers
 from bayeslab.data import split
 from bayeslab.data.checked import CheckedTable, Marks, Name, Names
 from bayeslab.data.design import Factor, People, Rows, as_list, complete_people
+from bayeslab.data.stop import Remedy
 from bayeslab.formatting import interval_text, rounded, to_precision
 from bayeslab.numerics.line import fit_line
 from bayeslab.prose import apa
@@ -24,8 +25,6 @@ from bayeslab.studies.ratios import Percent, log_scores
 from bayeslab.studies.samples import groups_words, range_text, require_variation, summarise
 
 __all__ = ["controlled_trial", "crossover"]
-
-_SAFE_FROM_LOSSES = "With the first score as covariate=, losses that follow from it do no harm."
 
 
 class Arm(NamedTuple):
@@ -176,7 +175,9 @@ def controlled_trial(
     origin["losses"] = twice.left_out["losses"] if twice else ""
     trial = _trial(title, arms, ("before", "after"), origin, percent, covariate, at, equal_sds)
     if twice and covariate not in as_list(pre):
-        checked_losses(Design(twice, (), equal_sds), _SAFE_FROM_LOSSES)
+        adjusted = {"covariate": as_list(pre)[0]}
+        safe = Remedy("you want to adjust for the first score", adjusted, design={"adjust": True})
+        checked_losses(Design(twice, (), equal_sds), checked, safe)
     return trial
 
 

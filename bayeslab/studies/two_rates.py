@@ -77,16 +77,20 @@ class TwoRates(Study):
         by: Name = None,
         *,
         success: Name = None,
+        count: Name = None,
         order: Names | None = None,
         columns: Names | None = None,
         drop: Marks = (),
         keep: Marks = (),
         independent: bool = False,
     ) -> Self:
-        """From the answers in `outcome`, split `by` a column of groups; or from two `columns`."""
-        checked = CheckedTable(table, drop, keep, independent)
+        """From the answers in `outcome`, split `by` a column of groups; or from two `columns`.
+
+        A row is one person, or as many as the column `count` says.
+        """
+        checked = CheckedTable(table, drop, keep, independent).counting(count)
         found = split.groups(checked, outcome, by, order, columns, read=split.successes(success))
-        first, second = (Binomial(hits.sum(), len(hits)) for hits in found.scores.values())
+        first, second = (Binomial(yes, yes + no) for no, yes in found.tallies(2).values())
         study = cls(first, second, names=list(found.scores))
         return study._replace(**found.left_out, success=success_text(success))
 

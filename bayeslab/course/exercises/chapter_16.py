@@ -22,7 +22,7 @@ def _gain(
     h1: bl.Distribution | None = POSITIVE,
 ) -> float:
     table = bl.load_table("anorexia")
-    study = design.from_table(table[table.treatment == "CBT"], columns=columns)
+    study = design.from_table(table[table.treatment == "CBT"], columns=columns, independent=True)
     return bl.bayes_factor(study, h1).bf10
 
 

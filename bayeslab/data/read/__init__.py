@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import warnings
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -11,12 +12,14 @@ import pandas as pd
 
 from bayeslab import validate
 from bayeslab.data.checked import Marks, marks_by_column, marks_for
-from bayeslab.data.read.cells import MOST_BYTES, as_number
+from bayeslab.data.columns import VALUE_LABELS, place
+from bayeslab.data.read.cells import MOST_BYTES, as_number, as_text
 from bayeslab.data.read.layout import find_table
 from bayeslab.data.read.spss import spss_table
 from bayeslab.data.read.text import decode, text_grid
 from bayeslab.data.read.values import Readings, likely_mark, plain_column, read_column
 from bayeslab.data.read.workbook import workbook_grid
+from bayeslab.data.stop import Remedy, Stop
 from bayeslab.data.summaries import suspected_summaries
 
 __all__ = ["read_table"]
@@ -58,11 +61,11 @@ def read_table(
     '''
     table, notes = read_with_notes(**locals())
     for note in notes:
-        warnings.warn(note, stacklevel=2)
+        warnings.warn(str(note), stacklevel=2)
     return table
 
 
-def read_with_notes(source: Source, **options: Any) -> tuple[pd.DataFrame, list[str]]:
+def read_with_notes(source: Source, **options: Any) -> tuple[pd.DataFrame, list[Stop]]:
     """`read_table`, with its warnings in a list."""
     options = {name: value for name, value in options.items() if value is not None}
     for name in _CHOICES.keys() & options:
@@ -70,11 +73,11 @@ def read_with_notes(source: Source, **options: Any) -> tuple[pd.DataFrame, list[
     decimal, header_row = options.get("decimal"), options.get("header_row")
     header_row = None if header_row is None else validate.count(header_row, "header_row")
     content, encoding = _content(source), _standard_name(options.get("encoding"))
-    notes: list[str] = []
+    notes: list[Stop] = []
     if isinstance(content, bytes) and content.startswith(_SPSS):
         return spss_table(content, encoding, options.get("missing", ()), notes), notes
     if isinstance(content, bytes) and content.startswith(_WORKBOOK):
-        grid = workbook_grid(content, options.get("sheet"), options.get("hidden_rows"))
+        grid = workbook_grid(content, options.get("sheet"), options.get("hidden_rows"), notes)
     else:
         text = content if isinstance(content, str) else decode(content, encoding)
         grid = text_grid(text, options.get("separator"), decimal, header_row != 0)
@@ -85,16 +88,24 @@ def read_with_notes(source: Source, **options: Any) -> tuple[pd.DataFrame, list[
     def mark(readings: Readings) -> str | None:
         return decimal or likely_mark(readings, shown, grid.separator)
 
-    def read(name: str) -> pd.Series:
+    def where(name: str, row: int) -> str:
+        return place(name, row, map(as_text, cells.iloc[row, :3]))
+
+    def read(name: str) -> tuple[pd.Series, dict[float, str]]:
         gaps = marks_for(marks, name)
         plain = None if gaps or decimal or cells.attrs else plain_column(cells[name])
-        return read_column(cells[name], gaps, mark, notes) if plain is None else plain
+        if plain is not None:
+            return plain, {}
+        return read_column(cells[name], gaps, mark, partial(where, name), notes)
 
-    table = pd.DataFrame({name: read(name) for name in cells})
+    columns = {name: read(name) for name in cells}
+    table = pd.DataFrame({name: column for name, (column, _) in columns.items()})
+    if labels := {name: some for name, (_, some) in columns.items() if some}:
+        table.attrs[VALUE_LABELS] = labels
     for name, column in table.select_dtypes("number").iloc[:, -10:].items():
         for row, why in suspected_summaries(table, column.to_numpy(dtype=float)).items():
-            note = f"Row {cells.index[row]} of the file may be a summary: in {name!r}, {why}."
-            return table, [*notes, f"{note} It was kept, and from_table will ask about it."]
+            note = f"{where(name, row)} may be a summary: {why}. It was kept for now."
+            return table, [*notes, Stop(note)]
     return table, notes
 
 
@@ -130,6 +141,5 @@ def _standard_name(encoding: str | None) -> str | None:
     try:
         return None if encoding is None else codecs.lookup(str(encoding)).name.removesuffix("-sig")
     except LookupError:
-        raise ValueError(
-            f"There is no encoding named {str(encoding)[:40]!r}. Try 'cp1252'."
-        ) from None
+        finding = f"There is no encoding named {str(encoding)[:40]!r}."
+        raise Stop(finding, Remedy("the file is from Windows", {"encoding": "cp1252"})) from None

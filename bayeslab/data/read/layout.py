@@ -15,14 +15,16 @@ from bayeslab.data.read.cells import (
     is_numeric,
     require_size,
 )
+from bayeslab.data.stop import Blank, Remedy, Stop
 
 _TOP = 40  # Rows that are searched for the names, and that show what each column holds.
 _TRIAL_RUNS = ("Survey Preview", "Survey Test", "preview", "test")  # As Qualtrics marks them.
+_ELSEWHERE = Remedy("the names are on another line", {"header_row": Blank("...")})
 Rows = dict[int, Sequence[Cell]]  # The rows that are not blank, by their number in the file.
 
 
 def find_table(
-    grid: Grid, header_row: int | None, decimal: str | None, notes: list[str]
+    grid: Grid, header_row: int | None, decimal: str | None, notes: list[Stop]
 ) -> pd.DataFrame:
     """The cells under their columns' names, indexed by their row in the file."""
     rows = {number: row for number, row in enumerate(grid.rows, 1) if any(map(as_text, row))}
@@ -31,17 +33,21 @@ def find_table(
     guessed = header_row is None
     header_row = _likely_header(rows) if header_row is None else header_row
     if header_row and header_row not in rows:
-        raise ValueError(f"Row {header_row} of the file is empty, so it cannot hold the names.")
+        raise Stop(
+            f"Line {header_row} of the file is empty, so it cannot hold the names.", _ELSEWHERE
+        )
     header = rows.get(header_row, ())
     rows = {number: row for number, row in rows.items() if number > header_row}
     if not rows:
         raise ValueError("The file has only one row. It needs a row of names, and data below it.")
     for number, row in rows.items():
         if header and len(row) > len(header) and any(map(as_text, row[len(header) :])):
-            raise ValueError(
-                f"Row {number} of the file has {len(row)} cells, but row {header_row} names "
+            raise Stop(
+                f"Line {number} of the file has {len(row)} cells, but line {header_row} names "
                 f"{len(header)}. Is a name missing, or is there a separator inside a value, such "
-                "as a decimal comma? Mend the file, or set separator= or header_row=."
+                "as a decimal comma? Then mend the file.",
+                Remedy("something else stands between the cells", {"separator": Blank("...")}),
+                _ELSEWHERE,
             )
     require_size(len(rows), width := max(len(header), *map(len, rows.values())))
     padded = [
@@ -79,9 +85,10 @@ def _require_unsplit(cells: pd.DataFrame, rows: Rows) -> None:
         ):
             has_points = any("." in cell for cell in left[:_TOP]) and len(halves) <= 5
             for i in (i for i in halves if has_points or len(rows[cells.index[i]]) > usual):
-                raise ValueError(
-                    f"Row {cells.index[i]} of the file has {left[i]},{right[i]}. If that is one "
-                    f"number, write {left[i]}.{right[i]} there. If it is two, set decimal='.'."
+                raise Stop(
+                    f"Line {cells.index[i]} of the file has {left[i]},{right[i]}. If that is one "
+                    f"number, write {left[i]}.{right[i]} there.",
+                    Remedy("it is two numbers", {"decimal": "."}),
                 )
 
 
@@ -119,13 +126,14 @@ def _require_names(names: list[str], cells: pd.DataFrame, row: int) -> None:
     if any(map(as_number, above_numbers)) and all(
         as_number(name) or is_gap(name) for name in above_numbers
     ):
-        raise ValueError(
-            f"Row {row} of the file has numbers where the columns' names should be. If they are "
-            f"the names, set header_row={row}. If the table has no names, set header_row=0."
+        raise Stop(
+            f"Line {row} of the file has numbers where the columns' names should be.",
+            Remedy("they are the names", {"header_row": row}),
+            Remedy("the table has no names", {"header_row": 0}),
         )
 
 
-def _without_extra_headers(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def _without_extra_headers(cells: pd.DataFrame, notes: list[Stop]) -> pd.DataFrame:
     """Drop the rows of questions or units that stand between the names and the answers."""
     for place, row in enumerate(cells[:2].to_numpy()):
         if any(str(cell).startswith('{"ImportId"') for cell in row):
@@ -142,22 +150,21 @@ def _without_extra_headers(cells: pd.DataFrame, notes: list[str]) -> pd.DataFram
     like_data = any(first[name] in map(as_text, column) for name, column in below.items())
     if like_data or len(words) < (2 if first.iloc[0] else 1):
         return cells
-    notes.append(
-        f"Row {cells.index[0]} of the file was left out as a second row of names: it has no "
-        f"numbers, and {first[words[0]][:40]!r} in the column {words[0]!r}. If it is the only "
-        f"row of names, set header_row={cells.index[0]}."
+    note = (
+        f"Line {cells.index[0]} of the file was left out as a second row of names: it has no "
+        f"numbers, and {first[words[0]][:40]!r} in the column {words[0]!r}."
     )
+    only = Remedy("it is the only row of names", {"header_row": int(cells.index[0])})
+    notes.append(Stop(note, only))
     return cells[1:]
 
 
-def _as_survey(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def _as_survey(cells: pd.DataFrame, notes: list[Stop]) -> pd.DataFrame:
     """Mark the cells as a survey's, without its author's trial runs, unless that is all it has."""
     trials = cells.filter(["Status", "DistributionChannel"]).isin(_TRIAL_RUNS).any(axis=1)
     if trials.any() and not trials.all():
-        notes.append(
-            f"The survey's previews and test responses were left out: {trials.sum()} in all, the "
-            f"first in row {trials.idxmax()} of the file."
-        )
+        where = f"{trials.sum()} in all, the first on line {trials.idxmax()} of the file"
+        notes.append(Stop(f"The survey's previews and test responses were left out: {where}."))
         cells = cells.loc[~trials]
     cells.attrs["is_survey"] = True
     return cells

@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from bayeslab.data.checked import Marks, marks_by_column, marks_for
-from bayeslab.data.codes import suspected_codes
+from bayeslab.data.codes import labelled_steps, suspected_codes
 from bayeslab.data.columns import VALUE_LABELS
 from bayeslab.data.read.cells import as_number, as_text, require_size
+from bayeslab.data.stop import Blank, Remedy, Stop
 
 
 def spss_table(
-    content: bytes, encoding: str | None, missing: Marks, notes: list[str]
+    content: bytes, encoding: str | None, missing: Marks, notes: list[Stop]
 ) -> pd.DataFrame:
     """The table, with declared missing codes as gaps and groups named by their labels."""
     import pyreadstat
@@ -28,8 +29,9 @@ def spss_table(
                 str(path), encoding=encoding, disable_datetime_conversion=True
             )
     except (pyreadstat.ReadstatError, UnicodeError) as error:
-        raise ValueError(
-            f"The SPSS file cannot be read ({error}). Save it again, or try encoding='cp1252'."
+        raise Stop(
+            f"The SPSS file cannot be read ({error}). Save it again.",
+            Remedy("it is from an old version for Windows", {"encoding": "cp1252"}),
         ) from None
     given, value_labels = marks_by_column(missing, table.columns, "missing"), {}
     for name, column in table.items():
@@ -46,16 +48,23 @@ def spss_table(
             seconds = column.where(column.between(0, 2.6e11)).to_numpy()  # Up to the year 9999.
             table[name] = np.datetime64("1582-10-14") + seconds.astype("timedelta64[s]")
             if table[name].count() < column.count():
-                notes.append(f"The column {name!r} has a date out of range. It was read as a gap.")
+                notes.append(
+                    Stop(f"The column {name!r} has a date out of range, which is now a gap.")
+                )
         value_labels[name], used = labels, set(column.dropna() if labels else ())
         # Codes on a rating scale stay numbers. `from_table` can use either form.
-        most = {"nominal": len(used), "ordinal": 0}.get(about.variable_measure[name], 3)
-        if 0 < len({*map(labels.get, used)} - {None}) == len(used) <= most:
+        measure = about.variable_measure[name]
+        is_short = max(len(used), len(labelled_steps(labels))) <= 3 or len(labels) == 2
+        are_names = measure == "nominal" or (measure != "ordinal" and is_short)
+        if are_names and 0 < len({*map(labels.get, used)} - {None}) == len(used):
             table[name] = column.map(labels)
         elif labels:
             notes += [
-                f"In the column {name!r}, {code:g} is labelled {labels[code]!r} but is not "
-                f"declared missing. To make it a gap, set missing={{{name!r}: [{code:g}]}}."
+                Stop(
+                    f"In the column {name!r}, {code:g} is labelled {labels[code]!r} but is not "
+                    "declared missing.",
+                    Remedy("it marks a gap", {"missing": {name: [Blank(f"{code:g}")]}}),
+                )
                 for code in labels.keys() & suspected_codes(column.to_numpy(), labels)
             ]
     table.attrs = {VALUE_LABELS: {name: some for name, some in value_labels.items() if some}}

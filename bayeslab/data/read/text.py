@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from bayeslab.data.read.cells import Grid, require_size
+from bayeslab.data.stop import Remedy, Stop
 
 _NUMBER = re.compile(r"\s*[-+−]?[\d.,\s]*\d\s*[%€]?\s*")
 _MARKDOWN_LINE = re.compile(r"^(```\w*|\|?( *:?-+:? *\|)+( *:?-+:?)?) *$", re.MULTILINE)
@@ -21,9 +22,10 @@ def decode(content: bytes, encoding: str | None) -> str:
     # Numbers look like noise to the library's test for prose, so we give that test no say.
     match = from_bytes(content, cp_isolation=encodings, steps=1, chunk_size=1, threshold=10).best()
     if match is None:
-        raise ValueError(
+        raise Stop(
             f"The file is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it as "
-            "CSV UTF-8 or xlsx, or name its encoding, such as encoding='mac_roman'."
+            "CSV UTF-8 or xlsx, or name its encoding.",
+            Remedy("it is from an old Mac", {"encoding": "mac_roman"}),
         )
     return str(match)
 
@@ -46,8 +48,8 @@ def text_grid(text: str, separator: str | None, decimal: str | None, has_names: 
         grid.rows.extend(map(tuple, _rows(text, separator, strict=True)))
     except csv.Error:
         raise ValueError(
-            f"Row {len(grid.rows) + 1} of the file has a quotation mark that does not close at the "
-            "end of its cell. Remove it, or save the file again from a spreadsheet."
+            f"Line {len(grid.rows) + 1} of the file has a quotation mark that does not close at "
+            "the end of its cell. Remove it, or save the file again from a spreadsheet."
         ) from None
     return grid
 
@@ -85,9 +87,10 @@ def _is_one_column(lines: list[str], decimal: str | None, has_names: bool) -> bo
     with_words = [line for line in with_commas if not _NUMBER.fullmatch(line)]
     if with_commas == lines and not with_words and decimal != ",":
         if not has_names and not decimal and all(re.fullmatch(r"-?\d+,\d+", x) for x in lines):
-            raise ValueError(
-                f"The file has {lines[0]!r}. Set decimal=',' if that is one number, or "
-                "separator=',' if it is two."
+            raise Stop(
+                f"The file has {lines[0]!r}.",
+                Remedy("that is one number", {"decimal": ","}),
+                Remedy("it is two numbers", {"separator": ","}),
             )
         return False
     is_title = with_words == lines[:1] and ", " in lines[0] and 1 < len(with_commas) < len(lines)

@@ -7,7 +7,9 @@ from statistics import median
 import numpy as np
 import pandas as pd
 
+from bayeslab.data.columns import numbered_labels
 from bayeslab.data.read.cells import GAP_ANYWHERE, Cell, as_number, as_text, is_gap
+from bayeslab.data.stop import Remedy, Stop
 
 # A Google Forms quiz writes "7 / 10".
 _UNIT = re.compile(r"\s*(%|€|£|\$|CHF|/ \d+$|(?:kg|[cmk]?m|m?s|sec|min|bpm|°C)$)\s*")
@@ -30,9 +32,13 @@ def read_column(
     cells: pd.Series,
     missing: list[Cell],
     decimal_mark: Callable[[Readings], str | None],
-    notes: list[str],
-) -> pd.Series:
-    """The finished column. `cells` is indexed by the rows of the file, which messages name."""
+    place: Callable[[int], str],
+    notes: list[Stop],
+) -> tuple[pd.Series, dict[float, str]]:
+    """The finished column, and the labels that were written beside its numbers.
+
+    `place` says where a cell is, from its position.
+    """
     name, (codes, distinct) = cells.name, pd.factorize(cells.to_numpy())
     texts, readings = [*map(as_text, distinct)], [*map(as_number, distinct)]
     marks, marked = {*map(as_text, missing)}, {as_number(mark).get(".") for mark in missing}
@@ -40,41 +46,44 @@ def read_column(
         if text in marks or GAP_ANYWHERE.fullmatch(text) or marked & {*readings[i].values()}:
             texts[i], readings[i] = "", {}
     words = [i for i, text in enumerate(texts) if not readings[i] and not is_gap(text)]
+    steps = numbered_labels(texts[i] for i in words) if any(readings) else {}
+    for i in [i for i in words if texts[i] in steps]:  # As "7 - Extremely" is, beside a plain 6.
+        readings[i] = as_number(steps[texts[i]])
+        words.remove(i)
+    labels = {float(step): text for text, step in steps.items()}
     unit = _UNIT.search(texts[words[0]]) if len(words) >= 5 and not any(readings) else None
     if unit and all(_UNIT.findall(texts[i]) == [unit[1]] for i in words):  # A few may be groups.
         bare = [as_number(_UNIT.sub("", text)) for text in texts]
         if all(bare[i] for i in words):
-            notes.append(f"The column {name!r} was read without its {unit[1]!r}.")
+            notes.append(Stop(f"The column {name!r} was read without its {unit[1]!r}."))
             readings, words = bare, []
-    rows = cells.index[np.unique(codes, return_index=True)[1]]  # Where each cell first stands.
+    rows = np.unique(codes, return_index=True)[1]  # Where each cell first stands.
+
+    def note(i: int, what: str, *others: Remedy) -> Stop:
+        gap = Remedy("it marks a gap", {"missing": {name: [texts[i]]}})
+        return Stop(f"{place(rows[i])} has {texts[i][:40]!r}{what}.", gap, *others)
+
     counts = np.bincount(codes)
     if counts @ [*map(bool, readings)] <= counts[words].sum() or _lists_choices(cells, texts):
         if {*texts} <= {"", "NA"}:
-            return pd.Series(np.full(len(codes), np.nan))
-        notes += [
-            f"Row {row} of the file has {text!r} in the column {name!r}, and it was kept as a "
-            f"name. If it is a gap, set missing={ {name: [text]}!r}."
-            for row, text in zip(rows, texts, strict=True)
-            if text.upper() in ("NA", "N/A")
-        ]
-        return pd.Series([texts[code] or None for code in codes.tolist()])
+            return pd.Series(np.full(len(codes), np.nan)), {}
+        doubtful = [i for i, text in enumerate(texts) if text.upper() in ("NA", "N/A")]
+        notes += [note(i, ", and it was kept as a name") for i in doubtful]
+        return pd.Series([texts[code] or None for code in codes.tolist()]), {}
     if not (mark := decimal_mark([reading for reading in readings if reading])):
         i = next(i for i, reading in enumerate(readings) if len({*reading.values()}) > 1)
-        raise ValueError(
-            f"Row {rows[i]} of the file has {texts[i]!r} in the column {name!r}. Set decimal='.' "
-            f"if that means {readings[i]['.']:g}, or decimal=',' if it means {readings[i][',']:g}."
+        raise Stop(
+            f"{place(rows[i])} has {texts[i]!r}, and the file does not show its decimal mark.",
+            *(Remedy(f"that means {x:g}", {"decimal": mark}) for mark, x in readings[i].items()),
         )
     values: list[Cell] = [r.get(mark, next(iter(r.values()), np.nan)) for r in readings]
     if not words:
-        return _whole_if_possible(np.array(values, dtype=float)[codes])
-    notes.append(
-        f"Row {rows[words[0]]} of the file has {texts[words[0]][:40]!r} among the numbers in the "
-        f"column {name!r}. To use that column, correct it or name it in missing=."
-        + (f" If it is a name, set header_row={rows[0]}." if words[0] == 0 else "")
-    )
+        return _whole_if_possible(np.array(values, dtype=float)[codes]), labels
+    as_names = Remedy("it is the column's name", {"header_row": int(cells.index[0])})
+    notes.append(note(words[0], " among the numbers", *([] if words[0] else [as_names])))
     for i in words:
         values[i] = texts[i]
-    return pd.Series(np.array(values, dtype=object)[codes])
+    return pd.Series(np.array(values, dtype=object)[codes]), labels
 
 
 def likely_mark(readings: Readings, elsewhere: set[str], separator: str) -> str | None:

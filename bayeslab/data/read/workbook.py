@@ -8,15 +8,19 @@ from zipfile import BadZipFile, ZipFile
 
 from bayeslab.data.columns import find_name
 from bayeslab.data.read.cells import MOST_BYTES, MOST_CELLS, Cell, Grid, as_number, require_size
+from bayeslab.data.stop import Remedy, Stop
 from bayeslab.formatting import listed
 
 _HIDDEN_ELSEWHERE = re.compile(  # How an ods file marks a hidden row, and how an xls file does.
     rb'table-row [^>]*visibility="[cf]|\x08\x02\x10\0.{8}\0\0..[ -?`-\x7f\xa0-\xbf\xe0-\xff]\x01',
     re.S,
 )
+_WITH_HIDDEN = Remedy("they should be included", {"hidden_rows": "keep"})
 
 
-def workbook_grid(content: bytes, sheet: str | None, hidden_rows: str | None) -> Grid:
+def workbook_grid(
+    content: bytes, sheet: str | None, hidden_rows: str | None, notes: list[Stop]
+) -> Grid:
     """The sheet that is named, or else the one visible sheet that holds data."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -38,11 +42,15 @@ def workbook_grid(content: bytes, sheet: str | None, hidden_rows: str | None) ->
     names = [n for n, rows in sheets.items() if sum(any(map(as_number, r)) for r in rows[:200]) > 1]
     names = names or [name for name, rows in sheets.items() if rows]
     if len(names) > 1:
-        raise ValueError(f"Several sheets hold data: {listed(names)}. Set sheet={names[0]!r}, say.")
+        each = (Remedy(f"you want {name!r}", {"sheet": name}) for name in names[:20])
+        raise Stop(f"Several sheets hold data: {listed(names)}.", *each)
     if names and "xl/workbook.xml" in parts:
         _show_as_excel_does(sheets[names[0]], parts, names[0], hidden_rows)
     elif hidden_rows != "keep" and _HIDDEN_ELSEWHERE.search(parts.get("content.xml", content)):
-        raise ValueError("The file has hidden rows. Save it as xlsx, or set hidden_rows='keep'.")
+        raise Stop("The file has hidden rows. Save it as xlsx to leave them out.", _WITH_HIDDEN)
+    elif _has_percentages(parts.get("content.xml", content)):
+        stored = "The file's percentages were read as they are stored, so 55% is 0.55."
+        notes.append(Stop(f"{stored} Save it as xlsx to have them read as shown."))
     return Grid(list(sheets[names[0]]) if names else [], "")
 
 
@@ -62,6 +70,14 @@ def _cell(cell: object) -> Cell:
     if isinstance(cell, bool):
         return str(cell).upper()
     return cell if isinstance(cell, str | float | int) else str(cell)
+
+
+def _has_percentages(content: bytes) -> bool:
+    """Whether an ods file has such a cell, or an xls file such a format for cells."""
+    own = re.findall(rb"\x1e\x04.\0(..).\0[\0\1][#,.0 \0]+%", content, re.S)
+    styles = re.findall(rb"\xe0\0\x14\0..(..)(.)", content, re.S)  # A format, and some flags.
+    used = {number for number, flags in styles if not flags[0] & 4}  # 4 marks a mere template.
+    return b'value-type="percentage"' in content or bool(used & {b"\t\0", b"\n\0", *own})
 
 
 def _xml_parts(content: bytes) -> dict[str, bytes]:
@@ -115,9 +131,11 @@ def _show_as_excel_does(
     hidden = re.findall(rb'<row(?=[^>]* hidden="(?:1|true)")[^>]* r="(\d+)"', xml)
     hidden = [n for n in map(int, hidden) if n <= len(rows) and set(rows[n - 1]) != {""}]
     if hidden and not hidden_rows:
-        raise ValueError(
-            f"Rows of the file are hidden or filtered out: {len(hidden)} in all, first row "
-            f"{hidden[0]}. Set hidden_rows='drop' to leave them out, or hidden_rows='keep'."
+        raise Stop(
+            f"Rows of the file are hidden or filtered out: {len(hidden)} in all, the first on line "
+            f"{hidden[0]}.",
+            Remedy("they should be left out", {"hidden_rows": "drop"}),
+            _WITH_HIDDEN,
         )
     for number in hidden if hidden_rows == "drop" else ():
         rows[number - 1] = []

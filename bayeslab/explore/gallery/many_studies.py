@@ -74,7 +74,8 @@ def publication_filter(**settings: Any) -> Explorer:
     def draw(ax: Axes, others: float, true_effect: float, studies: int, seed: int) -> str:
         printed = publish(simulated(true_effect, seed), others=others, rng=seed).head(studies)
         tests = TwoGroups.from_d(printed["d_obs"], printed["n"])
-        meta = meta_analysis(Estimate(tests.d, tests.spread), standardised=True)  # For speed.
+        estimates = Estimate(tests.d, tests.spread)  # For speed.
+        meta = meta_analysis(estimates, standardised=True, keep="se")
         limits = in_view((-1.3, 2.1), printed["d_obs"].min(), printed["d_obs"].max())
         funnel(tests, limits=limits, largest_error=0.65, xlabel="Observed d", ax=ax)
         low, high = meta.mean.interval()

@@ -1,19 +1,21 @@
 """How each design is analysed: the calls that a student would write, and the pictures for them."""
 
+from functools import partial
 from math import prod
 from typing import Any
 
+from bayeslab.data.split import conditions
 from bayeslab.explore.own_data import answers as a
 from bayeslab.explore.own_data.draft import Draft, Picture
-from bayeslab.explore.own_data.factors import repeated_factors, usual_groups
+from bayeslab.explore.own_data.factors import groups_in, repeated_factors, usual_groups
 from bayeslab.explore.own_data.prepare import as_numbers
-from bayeslab.explore.own_data.script import Code, call
+from bayeslab.explore.own_data.script import Code, call, literal
 from bayeslab.explore.refusal import Refusal
 from bayeslab.inference.factors.wording import bf_text, evidence_words
 from bayeslab.plot.models.fit import MOST_LINES
-from bayeslab.prose.apa import count
+from bayeslab.prose.apa import count, quoted
 
-TABLE, STUDY, MODEL, RESULT = map(Code, ("table", "study", "model", "result"))
+STUDY, MODEL, RESULT = map(Code, ("study", "model", "result"))
 _PLAIN = '.drop(columns="posterior")'  # A report has no use for that column of distributions.
 
 
@@ -25,14 +27,27 @@ def pairs(draft: Draft) -> None:
     _means(draft, "Paired", ["t", "n"], **_two(draft))
 
 
+def paired_answers(draft: Draft) -> None:
+    """Yes or no from the same people. The ranks of two answers give McNemar's test."""
+    values, table = draft.values, draft.script["table"]
+    given = {
+        one
+        for name in values["columns"] or [values["outcome"]]
+        for one in usual_groups(table, name)
+    }
+    values["levels"] = [*given - {values["success"]}, values["success"]]
+    values["method"] = a.RANKS
+    pairs(draft)
+
+
 def two_groups(draft: Draft) -> None:
     _means(draft, "TwoGroups", ["t", "n1", "n2"], **_two(draft), equal_sds=_equal_sds(draft))
 
 
 def several_groups(draft: Draft) -> None:
-    values = draft.values
-    which = _given(draft, "outcome", "by", "columns") | {"order": _order(draft, values["by"])}
-    _from_table(draft, "Groups.from_table", **which, equal_sds=_equal_sds(draft))
+    which = _given(draft, "outcome", "by", "columns") | {"order": _order(draft, draft.values["by"])}
+    draft.from_table("Groups.from_table", STUDY, **which, equal_sds=_equal_sds(draft))
+    _describe(draft, draft.script[STUDY])
     _scores_picture(draft, STUDY)
     _test_and_factor(draft)
     draft.table("Comparisons of Each Pair of Groups", "pairs", "bl.pairwise_tests(study)")
@@ -40,7 +55,8 @@ def several_groups(draft: Draft) -> None:
 
 def one_rate(draft: Draft) -> None:
     values = draft.values
-    _from_table(draft, "Binomial.from_table", **_given(draft, "outcome", "success"))
+    draft.from_table("Binomial.from_table", STUDY, **_given(draft, "outcome", "success", "count"))
+    draft.describe(draft.script[STUDY].trials)
     prior, side = draft.script.let("prior", call("bl.Beta", 1, 1)), _alternative(draft)
     draft.result("test", "bl.significance_test", STUDY, null=values["chance"], **side)
     null = call("bl.Point", values["chance"])
@@ -49,16 +65,29 @@ def one_rate(draft: Draft) -> None:
 
 
 def two_rates(draft: Draft) -> None:
-    _from_table(draft, "TwoRates.from_table", **_two(draft), success=draft.values["success"])
-    tally = _from_table(draft, "Counts.from_table", variable="counts", **_two(draft))
+    draft.from_table(
+        "TwoRates.from_table", STUDY, **_two(draft), **_given(draft, "success", "count")
+    )
+    rows = Code("[[rate.successes, rate.failures] for rate in (study.first, study.second)]")
+    named = Code(f"dict(zip(study.names, {rows}))")
+    answers = [draft.values["success"], f"not {draft.values['success']}"]
+    tally = draft.script.let("tally", call("bl.Counts", named, answers=answers))
+    _describe_counts(draft, tally)
     draft.picture("The Answers in Each Group", "counts", tally)
     _verdicts(draft, STUDY, draft.values["smallest_rate"])
 
 
 def counts(draft: Draft) -> None:
-    by = draft.values["by"]
-    order = _two(draft)["order"] if draft.values["first"] else _order(draft, by)
-    _from_table(draft, "Counts.from_table", **_given(draft, "outcome", "by"), order=order)
+    by, columns = draft.values["by"], draft.values["columns"]
+    if columns:
+        as_numbers(draft, columns)
+        draft.script.run(
+            'study = bl.Counts(table.set_index({})[{}].dropna(how="all"))', by, columns
+        )
+    else:
+        which = _given(draft, "outcome", "by", "count")
+        draft.from_table("Counts.from_table", STUDY, **which, order=_order(draft, by))
+    _describe_counts(draft, STUDY)
     draft.picture("The Answers" + " in Each Group" * bool(by), "counts", STUDY)
     _test_and_factor(draft)
     draft.table("Number of People Who Gave Each Answer", "counts", "study.table")
@@ -70,7 +99,7 @@ def correlation(draft: Draft) -> None:
         draft.script.let("study", call("bl.Correlation.from_r", **_given(draft, "r", "n")))
     else:
         options = {"levels": values["levels"], "equal_sds": _equal_sds(draft)}
-        _from_table(draft, "Correlation.from_table", **_two(draft), **options)
+        draft.from_table("Correlation.from_table", STUDY, **_two(draft), **options)
     study = _ranks_or_scores(draft, "The Two Measures, Plotted Against Each Other")
     prior = None if study != STUDY else call("bl.StretchedBeta", values["r_width"])
     _verdicts(draft, study, values["smallest_r"], prior)
@@ -81,7 +110,8 @@ def correlations(draft: Draft) -> None:
     prior = None if ranks else call("bl.StretchedBeta", draft.values["r_width"])
     options = _given(draft, "columns", "levels") | _alternative(draft)
     options["equal_sds"] = _equal_sds(draft)
-    _from_table(draft, "correlations", variable="result", ranks=ranks, prior=prior, **options)
+    draft.from_table("correlations", RESULT, ranks=ranks, prior=prior, **options)
+    draft.describe(draft.script[RESULT].table["n"].max(), within={"": options["columns"]})
     draft.results.append(RESULT)
     logs = draft.script["result"].table["log_bf10"]
     best = draft.script.let("study", Code('result.studies[result.table["log_bf10"].idxmax()]'))
@@ -115,21 +145,20 @@ def linear_model(draft: Draft) -> None:
 
 def trial(draft: Draft) -> None:
     values, script = draft.values, draft.script
-    by, order = values["by"], [values["first"], values["second"]]
+    by, order = values["by"], _order(draft, values["by"])
     which = {"outcome": values["outcome"], "by": by, "covariates": values["before"]}
     adjusted, equal_sds = values["baseline"] == a.ADJUST, _equal_sds(draft)
     # For changes, the model is only there to be drawn.
-    which["interactions"] = (
-        _interactions(draft, [by], [values["before"]]) if adjusted else Code("[]")
-    )
+    which["interactions"] = _interactions(draft) if adjusted else Code("[]")
     which |= {"order": order, "equal_sds": equal_sds}
-    _from_table(draft, "LinearModel.from_table", variable="model", **which)
+    draft.from_table("LinearModel.from_table", MODEL, **which)
+    draft.describe(script[MODEL].n, {by: order or []}, {"": [values["before"], values["outcome"]]})
     draft.picture("Scores After Treatment Against Those Before, With 95% Bands", "scores", MODEL)
     draft.check_picture = Picture("", "residuals", [MODEL], {})
     when = {"pre": values["before"], "post": values["outcome"], "by": by, "order": order}
     percent = values["baseline"] == a.PERCENT or None
     when |= {"covariate": values["before"] if adjusted else None, "equal_sds": equal_sds}
-    _from_table(draft, "controlled_trial", variable="trial", **when, percent=percent)
+    draft.from_table("controlled_trial", "trial", **when, percent=percent)
     script.let("study", call("model.effect", by) if adjusted else Code("trial.difference"))
     if adjusted:
         draft.table(
@@ -149,14 +178,20 @@ def many_studies(draft: Draft) -> None:
     if gaps := int(script["table"][[effect, se]].isna().any(axis=1).sum()):
         script.run("table = table.dropna(subset={})", [effect, se])
         draft.notes.append(f"We left out {count(gaps, 'study', 'studies')} with missing data.")
-    script.run("study = bl.Estimate(table[{}], table[{}])", effect, se)
+    root = " ** 0.5" if values["errors"] == a.VARIANCES else ""
+    studies = Code(f"bl.Estimate(table[{literal(effect)}], table[{literal(se)}]{root})")
     options = _alternative(draft) | {"names": names and Code(call("table.get", names))}
     if values["units"] == a.IN_D:
         options |= {"h1": _prior_for_d(draft), "standardised": True}
     else:
         spread = Code(call("bl.Normal", 0, values["large"] / 2) + ".above(0)")
         options |= {"h1": call("bl.Normal", 0, values["large"]), "spread": spread}
-    log = draft.result("result", "bl.meta_analysis", STUDY, **options).log_bf_effect
+    meta = partial(draft.result, "result", "bl.meta_analysis", studies, **options)
+    log = draft.settled(meta).log_bf_effect
+    draft.design = (
+        f"{len(script['table']):,} studies, with their effects in {quoted(effect)} and their "
+        f"{values['errors']} in {quoted(se)}."
+    )
     draft.picture("Each Study's Effect and the Mean Effect, With 95% Intervals", "forest", RESULT)
     draft.check_picture = Picture("", "funnel", [RESULT], {})
     words = evidence_words(log, names=("the predicted effect", "no effect"))
@@ -168,7 +203,7 @@ def _means(draft: Draft, kind: str, published: list[str], **which: Any) -> None:
     if values["source"] == a.PUBLISHED:
         draft.script.let("study", call(f"bl.{kind}.from_t", **_given(draft, *published)))
     else:
-        _from_table(draft, f"{kind}.from_table", **which, levels=values["levels"])
+        draft.from_table(f"{kind}.from_table", STUDY, **which, levels=values["levels"])
     study = _ranks_or_scores(draft)
     if values["method"] != a.ROBUST:
         _verdicts(draft, study, values["smallest_d"], _prior_for_d(draft))
@@ -183,9 +218,16 @@ def _means(draft: Draft, kind: str, published: list[str], **which: Any) -> None:
 
 def _ranks_or_scores(draft: Draft, title: str = "") -> Code:
     """The study that the schools are to judge. Its picture comes first."""
-    if draft.values["source"] == a.PUBLISHED:
+    values = draft.values
+    if values["source"] == a.PUBLISHED:
+        two = {"": ["the first", "the second"]}
+        if values["same"] == a.DIFFERENT:
+            draft.describe(values["n1"] + values["n2"], two)
+        else:
+            draft.describe(values["n"], within=None if values["question"] == a.FIXED else two)
         return STUDY
-    study = Code("study.ranks") if draft.values["method"] == a.RANKS else STUDY
+    study = Code("study.ranks") if values["method"] == a.RANKS else STUDY
+    _describe(draft, draft.script[study])
     if draft.script[study]._tally is None:
         _scores_picture(draft, study if draft.values["levels"] else STUDY, title)
     else:
@@ -196,14 +238,17 @@ def _ranks_or_scores(draft: Draft, title: str = "") -> Code:
 def _model(draft: Draft) -> Any:
     values = draft.values
     by = [*filter(None, [values["by"]]), *values["also_by"]]
-    orders = {name: order for name in by if (order := _order(draft, name))}
-    which = _given(draft, "outcome", "id", "covariates") | {"by": by, "order": orders}
+    orders = {name: _order(draft, name) for name in by}
+    which = _given(draft, "outcome", "id", "between", "covariates") | {"by": by, "order": orders}
     if values["columns"]:
         which["within"], which["columns"] = repeated_factors(values)
-    which["interactions"] = _interactions(draft, by, values["covariates"])
+    which["interactions"] = _interactions(draft)
     which["equal_sds"] = _equal_sds(draft)
-    _from_table(draft, "LinearModel.from_table", variable="model", **which)
-    model = draft.script["model"]
+    model = draft.script[draft.from_table("LinearModel.from_table", MODEL, **which)]
+    fitted = model._fitted
+    draft.describe(
+        model.n, *({f.name: f.levels for f in some} for some in (fitted.between, fitted.within))
+    )
     levels = {name: len(factor.levels) for name, factor in model._fitted.factors.items()}
     cells = prod(levels.values())
     if cells > MOST_LINES * max(levels.values(), default=1):  # No picture has room for the fit.
@@ -215,12 +260,27 @@ def _model(draft: Draft) -> Any:
     return model
 
 
-def _interactions(draft: Draft, by: list[str], covariates: list[str]) -> Code | None:
-    """The student's choice of slopes. As code, so that an empty list is written out."""
-    if not (by and covariates) or draft.values["slopes"] == a.AUTOMATIC:
-        return None
-    products = [f"{factor}:{covariate}" for factor in by for covariate in covariates]
-    return Code(repr(products if draft.values["slopes"] == a.OWN_SLOPES else []))
+def _describe(draft: Draft, study: Any) -> None:
+    """The design of a study that has its scores."""
+    scores = study._scores
+    levels, sizes = (
+        {draft.values["by"] or "": [*scores.columns]},
+        [*map(len, scores.columns.values())],
+    )
+    if scores.layout == "groups":
+        draft.describe(sum(sizes), levels if sizes[1:] else None)
+    else:
+        draft.describe(sizes[0], within=levels)
+
+
+def _describe_counts(draft: Draft, study: Code) -> None:
+    tally = draft.script[study].table
+    groups = {draft.values["by"] or "": [*tally.index]}
+    draft.describe(tally.to_numpy().sum(), groups if len(tally) > 1 else None)
+
+
+def _interactions(draft: Draft) -> list[str]:
+    return [product.replace(a.PRODUCT, ":") for product in draft.values["interactions"]]
 
 
 def _verdicts(draft: Draft, study: Code, smallest: float, prior: Code | None = None) -> None:
@@ -258,39 +318,35 @@ def _scores_picture(draft: Draft, study: Code, title: str = "", along: str | Non
     draft.picture(title, "scores", study, label=label, along=along)
 
 
-def _from_table(draft: Draft, function: str, /, variable: Any = "study", **which: Any) -> Code:
-    remedies, table = draft.remedies, draft.script["table"]
-    which["drop"] = {
-        c: m for c, m in remedies.drop.items() if c in table and c not in draft.used_up
-    }
-    which["keep"] = {c: m for c, m in remedies.keep.items() if c in table}
-    which["independent"] = remedies.independent or None
-    return draft.script.let(variable, call(f"bl.{function}", TABLE, **which))
-
-
 def _given(draft: Draft, *names: str) -> dict[str, Any]:
     return {name: draft.values[name] for name in names}
 
 
 def _two(draft: Draft) -> dict[str, Any]:
     """The two groups, conditions or measures, in a long table or a wide one."""
-    chosen = [draft.values["first"], draft.values["second"]]
-    if draft.values["columns"]:
-        return {"columns": chosen}
-    return _given(draft, "outcome", "by", "id") | {"order": chosen}
+    values = draft.values
+    if values["columns"]:
+        return {"columns": [values["first"], values["second"]]}
+    return _given(draft, "outcome", "by", "id") | {"order": _order(draft, values["by"])}
 
 
 def _order(draft: Draft, by: str | None) -> list[str] | None:
-    """The levels of a factor, if they are not simply all that it has."""
+    """The levels of a factor. Unless the student picked them out, any slip is asked about."""
     if not by:
         return None
-    values = draft.values
-    every, usual = usual_groups(draft.script["table"], by)
-    if by == values["by"]:
-        usual = (
-            [values["first"], values["second"]] if values["first"] else values["groups"] or usual
-        )
-    return None if usual == every else usual
+    values, table = draft.values, draft.script["table"]
+    ticked = [
+        one.removeprefix(by + a.LEVEL) for one in values["order"] if one.startswith(by + a.LEVEL)
+    ]
+    two = [values["first"], values["second"]] if by == values["by"] and values["first"] else []
+    chosen = (values["groups"] or two) if by == values["by"] else ticked
+    usual = usual_groups(table, by)
+    if chosen and set(chosen) != set(usual):
+        return two or chosen
+    draft.tidy(
+        lambda checked: conditions(checked.counting(values["count"] or None), by, None, two=False)
+    )
+    return two or (chosen if chosen and chosen != usual else groups_in(draft.script["table"], by))
 
 
 def _prior_for_d(draft: Draft) -> Code:

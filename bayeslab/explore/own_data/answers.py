@@ -19,6 +19,8 @@ DIFFER, FIXED, TOGETHER, PREDICT, TRIAL, STUDIES = QUESTIONS = (
 UNNAMED = (TOGETHER, STUDIES)  # These have no one outcome to give a name to.
 DIFFERENT, SAME = "no, each person was in one", "yes, each person was in all"
 LONG, WIDE = "all scores in one column", "a column for each"
+CROSSTAB = "counts, in a column for each answer"
+ERRORS, VARIANCES = "standard errors", "variances"
 NUMBERS, ORDERED, CATEGORIES = "numbers", "words with an order", "categories, such as yes or no"
 ALL, TWO = "all of them", "two of them"
 EVERY_ANSWER = "all, against equal shares"
@@ -45,7 +47,6 @@ DIRECTIONS = {
     "negative (first is lower)": "less",
 }
 SPREADS = {AUTOMATIC: None, "assume one SD, as JASP does": True, "let the SDs differ": False}
-ONE_SLOPE, OWN_SLOPES = "one for all groups", "one for each group"
 READING: dict[str, dict[str, str | None]] = {
     "decimal": {AUTOMATIC: None, "point": ".", "comma": ","},
     "hidden_rows": {"ask me": None, "leave them out": "drop", "include them": "keep"},
@@ -53,3 +54,5 @@ READING: dict[str, dict[str, str | None]] = {
 }
 
 FILTERS, SCALES = (1, 2, 3), (1, 2, 3)  # Each shows when the one before it is in use.
+PRODUCT = " × "  # Between the two names of an interaction.
+LEVEL = " → "  # Between a factor and one of its levels.

@@ -7,6 +7,7 @@ from scipy import stats
 
 from bayeslab.arrays import Floats
 from bayeslab.explore.own_data import answers as a
+from bayeslab.explore.own_data.designs import is_counted
 from bayeslab.explore.own_data.draft import Draft
 from bayeslab.prose.apa import count
 
@@ -30,10 +31,10 @@ def check(draft: Draft, methods: tuple[str, ...]) -> None:
     elif "model" in script:
         _shape(draft, {"residuals": script["model"]._fitted.residuals.ravel()}, methods)
         draft.advice += " The residuals should form an even band, with no curve or funnel."
-    elif values["kind"] == a.CATEGORIES and not values["trials"]:
-        _expected_counts(draft)
     elif values["levels"]:
         draft.advice = "Ranks use only the order of the answers, and allow for ties."
+    elif is_counted(values):
+        _expected_counts(draft)
     elif values["question"] == a.TOGETHER:
         studies = getattr(script["result"], "studies", {"": script["study"]}).values()
         _shape(draft, {k: c for one in studies for k, c in one._scores.columns.items()}, methods)
@@ -97,9 +98,7 @@ def _spreads(draft: Draft, groups: list[Floats]) -> None:
 
 
 def _expected_counts(draft: Draft) -> None:
-    tally = draft.script[
-        "counts" if "counts" in draft.script and draft.values["success"] else "study"
-    ]
+    tally = draft.script["tally" if "tally" in draft.script else "study"]
     if not hasattr(tally, "expected"):
         draft.advice = "The test and the Bayes factor are exact, however few the people."
         return

@@ -23,7 +23,7 @@ _ONE_EFFECT = ("direction", "schools")
 _PRIOR = ("prior", "centre", "width")
 _D = (*_ONE_EFFECT, *_PRIOR, "smallest_d")
 _TWO_WAYS, _THREE_WAYS = (a.MEANS, a.LOGS), (a.MEANS, a.RANKS, a.ROBUST)
-_MODEL = ("spreads", "slopes")
+_MODEL = ("spreads",)
 _RANKED = (a.MEANS, a.RANKS)
 
 DESIGNS = [  # The first that fits is taken.
@@ -47,6 +47,7 @@ DESIGNS = [  # The first that fits is taken.
         ("spreads", "direction", "r_width"),
     ),
     Design("one rate", {a.FIXED, "rate"}, analyses.one_rate, (), ("chance", "direction")),
+    Design("paired answers", {a.SAME, "two", "rate"}, analyses.paired_answers, (), _D),
     Design("two rates", {"two", "rate"}, analyses.two_rates, (), (*_ONE_EFFECT, "smallest_rate")),
     Design("a table of counts", {"counted"}, analyses.counts),
     Design("one group", {a.FIXED}, analyses.one_group, _THREE_WAYS, ("null", *_D)),
@@ -58,8 +59,14 @@ DESIGNS = [  # The first that fits is taken.
 ]
 
 
+def is_counted(values: Settings) -> bool:
+    """Whether people are counted by their answers. A person's trials are averaged instead."""
+    is_crosstab = values["layout"] == a.CROSSTAB
+    return is_crosstab or (values["kind"] == a.CATEGORIES and not values["trials"])
+
+
 def design_of(values: Settings) -> Design:
-    counted = values["kind"] == a.CATEGORIES and not values["trials"]
+    counted = is_counted(values)
     traits = {
         "two": values["first"] or values["source"] == a.PUBLISHED,
         "alone": not (values["also_by"] or values["covariates"]),

@@ -1,17 +1,24 @@
 """An analysis as it is put together: its code, and the parts of its report."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from math import prod
+from typing import Any, NamedTuple, TypeVar
 
 from matplotlib.axes import Axes
 
 from bayeslab import plot
-from bayeslab.data.kinds import column_kinds
-from bayeslab.explore.own_data.doubts import Remedies
+from bayeslab.data.checked import CheckedTable
+from bayeslab.data.stop import Stop
+from bayeslab.explore.own_data.doubts import Doubts
 from bayeslab.explore.own_data.script import Code, Script, call, literal
-from bayeslab.prose.apa import software
+from bayeslab.explore.refusal import Refusal
+from bayeslab.prose.apa import count, quoted, series, software
 from bayeslab.prose.paragraph import Paragraph, joined
 from bayeslab.report.save import report_bytes
+
+Made = TypeVar("Made")
+Factors = Mapping[str, Sequence[str]]  # The levels of each.
 
 
 class Picture(NamedTuple):
@@ -28,20 +35,88 @@ class Draft:
     """`values` are the form's answers, which follow a column when it gets a new name."""
 
     values: dict[str, Any]
-    remedies: Remedies
+    doubts: Doubts
     script: Script = field(default_factory=Script)
     notes: list[str] = field(default_factory=list)  # What the results cannot know of the data.
-    used_up: set[str] = field(default_factory=set)  # Columns whose suspects are dealt with.
+    renamed: tuple[str, str] = ("", "")  # The outcome's new name, and its name in the file.
+    scales: list[Code] = field(default_factory=list)
     results: list[Code] = field(default_factory=list)
     tables: list[tuple[str, Code]] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)  # The first shows the data.
+    design: str = ""
     sentence: str = ""
     check: str = ""
     advice: str = ""
     check_picture: Picture | None = None
 
-    def is_wordy(self, column: str) -> bool:
-        return not column_kinds(self.script["table"][[column]])["numeric"].iloc[0]
+    def settled(self, attempt: Callable[..., Made]) -> Made:
+        """Try something, and again with each remedy that the student has chosen."""
+        options, tried = dict[str, Any](), set()
+        while True:
+            try:
+                return attempt(**options)
+            except Stop as stop:
+                question = stop.finding.replace(repr(self.renamed[0]), repr(self.renamed[1]))
+                if question in tried:
+                    raise Refusal("That answer does not settle it.", "doubts") from None
+                remedy = self.doubts.chosen(question, stop)
+            if remedy.design:
+                self.doubts.move(question, remedy.design, self.values)
+                raise Refusal("Your answer has changed the design.")
+            for step in remedy.steps:
+                self.script.run("{}", Code(step))
+            self.notes += filter(None, [remedy.record])
+            options |= remedy.options
+            tried.add(question)
+
+    def from_table(self, function: str, variable: str, /, *args: Any, **which: Any) -> Code:
+        """Make a study of the table, and give it a name."""
+
+        def attempt(**remedies: Any) -> Code:
+            options = which | {name: Code(literal(value)) for name, value in remedies.items()}
+            return self.script.let(
+                variable, call(f"bl.{function}", Code("table"), *args, **options)
+            )
+
+        return self.settled(attempt)
+
+    def tidy(self, read: Callable[[CheckedTable], object]) -> None:
+        """Settle the suspects in what is `read`, and change the table to match."""
+
+        def attempt(**remedies: Any) -> CheckedTable:
+            read(table := CheckedTable(self.script["table"], **remedies))
+            return table
+
+        table = self.settled(attempt)
+        for line in table.tidying(whole_rows=False):
+            self.script.run("{}", Code(line))
+        for name, dropped in table.excluded.items():
+            invalid = (
+                f"In {quoted(name)}, we left out {count(dropped.sum(), 'value')} judged invalid."
+            )
+            self.notes += [invalid] if dropped.any() else []
+
+    def describe(
+        self, n: int, between: Factors | None = None, within: Factors | None = None
+    ) -> None:
+        """Say the design in words, so that a wrong answer in the form shows at once."""
+        between, within, values = between or {}, within or {}, self.values
+        groups, times = (prod(map(len, some.values())) for some in (between, within))
+        who = f"{int(n):,} people{' or classes' if values['trials'] else ''}"
+        who += f" in {groups} groups" if between else ""
+        often = {1: "once", 2: "twice"}.get(times, f"{times} times")
+        sentences = [f"{who}, each measured {often}."]
+        sentences += [f"The outcome is {quoted(values['outcome'])}."] if values["outcome"] else []
+        for what, factors in (("groups", between), ("measures", within)):
+            for name, levels in factors.items():
+                sentences.append(
+                    f"The {what}{name and f' in {quoted(name)}'} are {series(levels)}."
+                )
+        if predictors := [*map(quoted, values["covariates"] + values["interactions"])]:
+            sentences.append(
+                f"The model {'also ' if groups * times > 1 else ''}has {series(predictors)}."
+            )
+        self.design = " ".join(sentences)
 
     def result(self, variable: str, function: str, *args: Any, **options: Any) -> Any:
         """Run an analysis whose paragraph goes into the report."""
@@ -62,10 +137,11 @@ class Draft:
     def paragraph(self) -> Paragraph:
         """What the results say. They share their data, which are described once."""
         results = [self.script[name] for name in self.results]
+        notes = [*self.notes, *(self.script[name]._finding() for name in self.scales)]
         if len(results) == 1:
-            return joined([*self.notes, results[0].report()])
+            return joined([*notes, results[0].report()])
         parts = [joined([result._finding(), result._robustness()]) for result in results]
-        opening = joined([*self.notes, results[0]._notes()])
+        opening = joined([*notes, results[0]._notes()])
         return joined([joined([opening, *parts], "\n"), software()])
 
     @property
@@ -82,7 +158,7 @@ class Draft:
             pyplot.close(figure)  # Or the notebook would show it under the next cell.
         tables = [(title, self.script[name]) for title, name in self.tables]
         return report_bytes(
-            *self._preamble, *(self.script[r] for r in self.results), *tables, *drawn
+            *self._preamble, *(self.script[r] for r in self.scales + self.results), *tables, *drawn
         )
 
     @property
@@ -94,9 +170,13 @@ class Draft:
         ]
         items = [
             *map(literal, self._preamble),
+            *self.scales,
             *self.results,
             *(f"({literal(title)}, {code})" for title, code in [*self.tables, *plots]),
         ]
-        lines = [str(self.script), *(f"print({name}.report())" for name in self.results)]
+        lines = [
+            str(self.script),
+            *(f"print({name}.report())" for name in self.scales + self.results),
+        ]
         lines += ["", "report = [", *(f"    {item}," for item in items), "]"]
         return "\n".join([*lines, '# For a Word file: bl.save_report("results.docx", report)'])

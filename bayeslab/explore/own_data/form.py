@@ -9,18 +9,20 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from bayeslab.data.read import MOST_BYTES
+from bayeslab.data.stop import Stop
 from bayeslab.explore.controls import Settings
 from bayeslab.explore.drawing.canvas import DRAWING
 from bayeslab.explore.explorer import Explorer
 from bayeslab.explore.frame import Frame
 from bayeslab.explore.own_data import answers as a
-from bayeslab.explore.own_data import page, questions
+from bayeslab.explore.own_data import memory, page, questions
 from bayeslab.explore.own_data.analysis import Outcome, analyse
 from bayeslab.explore.own_data.designs import design_of
-from bayeslab.explore.own_data.doubts import reading_note
+from bayeslab.explore.own_data.doubts import in_words
 from bayeslab.explore.own_data.draft import Draft
 from bayeslab.explore.own_data.options import Options
-from bayeslab.explore.own_data.table import UPLOADS, Tables, gap_marks, keep_upload
+from bayeslab.explore.own_data.prepare import scale_names
+from bayeslab.explore.own_data.table import UPLOADS, Tables, keep_upload, parts_of
 from bayeslab.explore.refusal import Refusal
 from bayeslab.formatting import listed
 from bayeslab.prose.paragraph import Paragraph
@@ -63,16 +65,28 @@ class OwnData(Explorer):
         )
         self._write_up = lru_cache(maxsize=1)(page.write_up)
         options = Options(self._tables)
-        self._sections = questions.sections(options, lambda *given: self._outcome(*given).asked)
+        self._sections = questions.sections(
+            options, lambda *given: self._outcome(*given).doubts.asked
+        )
+        controls = {name: one for part in self._sections for name, one in part.controls.items()}
+        self._blank = {
+            name: one.value for name, one in controls.items() if name not in memory.WHERE
+        }
+        self._blank |= {"contents": {}, **questions.SHORTHANDS.get(settings.get("design", ""), {})}
         super().__init__(
             "Your own data",
             self._draw,
-            {name: one for section in self._sections for name, one in section.controls.items()},
+            controls,
             questions.PRESETS,
             settings,
             shown_if=questions.visibility(options),
             shortcuts=questions.SHORTCUTS,
         )
+        for (
+            preset
+        ) in self.presets.values():  # It brings its own answers, and leaves the file alone.
+            preset |= {"at": memory.place(preset), "contents": {}}
+            del preset["file"]
 
     @property
     def paragraph(self) -> Paragraph:
@@ -86,7 +100,9 @@ class OwnData(Explorer):
 
     def set(self, **settings: Any) -> None:
         """Move controls, by name. `design` stands for the answers that describe it."""
-        super().set(**questions.spelled_out(settings, lambda s: self._read({**self.settings, **s})))
+        super().set(
+            **questions.spelled_out(settings, lambda s: self._read(self._moved(self._checked(s))))
+        )
 
     def upload(self, name: str, content: bytes) -> None:
         try:
@@ -97,13 +113,14 @@ class OwnData(Explorer):
             return
         self._unsaved = ""
         self._tables.files += [] if path in self._tables.files else [path]
-        # A mended copy of a table keeps the answers, apart from those about its suspects.
-        new = {"source": a.FILE, "table": path, "doubts": {}}
-        old, mended = (self._tables.opened(self._read(self.settings | s).values) for s in ({}, new))
-        is_copy = not old.table.empty and old.table.columns.equals(mended.table.columns)
-        self._go_to(
-            (self.settings if is_copy else self.start) | new | {"text": self.settings["text"]}
-        )
+        new = self._moved({"source": a.FILE, "file": path})
+        old, mended = (self._tables.opened(self._read(s).values) for s in (self.settings, new))
+        # A mended copy keeps the answers, apart from those about its suspects.
+        held = {*mended.contents, *mended.contents.values()}
+        is_copy = old.contents and all(held.intersection(one) for one in old.contents.items())
+        if is_copy and self.settings["source"] == a.FILE:
+            new |= {name: self.settings[name] for name in self._blank} | {"doubts": {}}
+        self._go_to(new)
 
     def download(self) -> tuple[str, bytes]:
         with DRAWING:
@@ -126,13 +143,37 @@ class OwnData(Explorer):
             ],
         }
 
+    def _recalled(self, settings: Settings) -> dict[str, Any]:
+        is_example = settings["source"] == a.EXAMPLE
+        example = questions.EXAMPLES.get(settings["table"] or "plants", {}) if is_example else {}
+        return memory.recalled(settings, self._blank | example)
+
+    def _moved(self, changes: Settings) -> dict[str, Any]:
+        where = {name: changes[name] for name in memory.WHERE if name in changes}
+        return {**self._recalled({"at": "", **self.settings, **where}), **changes}
+
+    def _read(self, entered: Settings) -> Frame:
+        """Reading the controls can move others, so go on until they are at rest."""
+        frame = super()._read(self._recalled(entered))
+        values, opened = frame.values, self._tables.opened(frame.values)
+        scales = {name: str(i) for i, name in scale_names(values, opened.contents).items()}
+        settings = memory.following(frame.settings, opened.contents | scales)
+        settings |= self._outcome(values, values["doubts"]).doubts.moves
+        if a.DIRECTIONS[values["direction"]] != "two-sided":  # It must stay about the same groups.
+            for name in ("first", "second", "success"):
+                settings[name] = settings[name] or values[name] or None
+        return frame if settings == entered else self._read(settings)
+
     def _outcome(self, values: Settings, answers: Mapping[str, str]) -> Outcome:
-        given = json.dumps([{**values, "doubts": None}, answers])
-        return self._analyse(self._tables.opened(values, with_marks=True), given)
+        opened = self._tables.opened(values)
+        return self._analyse(opened, json.dumps([{**values, "doubts": None}, answers]))
 
     def _draft(self, values: Settings) -> Draft:
-        if isinstance(end := self._outcome(values, values["doubts"]).end, Refusal):
-            raise Refusal(str(end), end.control)
+        end = self._outcome(values, values["doubts"]).end
+        if isinstance(end, Stop):
+            raise in_words(end, self.controls)
+        if isinstance(end, ValueError):
+            raise Refusal(str(end), getattr(end, "control", None))
         return end
 
     def _draw(self, ax: Axes, **values: Any) -> str:
@@ -141,11 +182,14 @@ class OwnData(Explorer):
         return draft.sentence
 
     def _above(self, values: Settings) -> str:
-        opened = self._tables.opened(values, with_marks=True)
-        notes = [self._unsaved, *map(reading_note, opened.notes)]
-        if values["source"] in (a.FILE, a.PASTED) and (marks := gap_marks(values["missing"])):
-            notes.append(f"Among your scores, these are read as gaps: {listed(marks)}.")
+        opened = self._tables.opened(values)
+        notes = [self._unsaved, *(str(in_words(note, self.controls)) for note in opened.notes)]
+        if values["source"] in (a.FILE, a.PASTED) and (marks := parts_of(values["missing"])):
+            notes.append(f"These are read as gaps, in every column but the ids: {listed(marks)}.")
         return _HINT + page.preview(opened.table) + "".join(map(page.note, filter(None, notes)))
+
+    def _lead(self, values: Settings) -> str:
+        return self._draft(values).design
 
     def _below(self, values: Settings, narrow: bool) -> str:
         return self._write_up(self._draft(values), design_of(values).name, narrow)

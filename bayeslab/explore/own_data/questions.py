@@ -22,7 +22,6 @@ from bayeslab.explore.gallery.study_controls import published_t
 from bayeslab.explore.own_data import answers as a
 from bayeslab.explore.own_data.designs import DESIGNS, design_of
 from bayeslab.explore.own_data.options import Options
-from bayeslab.explore.own_data.prepare import has_range
 
 Test = Callable[[Settings], bool]
 Asked = Callable[[Settings, Mapping[str, str]], Mapping[str, Sequence[str]]]
@@ -37,29 +36,43 @@ SHORTHANDS: dict[str, dict[str, Any]] = {  # What `design=` says in code.
     "one group": {"question": a.FIXED},
     "correlation": {"question": a.TOGETHER},
 }
-PRESETS: Presets = {
-    "Example: two groups": {"source": a.EXAMPLE, "first": "treatment_2"},
-    "Example: pairs": {"table": "sleep", "same": a.SAME, "first": "drug_2"},
-    "Example: a trial": {"table": "anorexia", "question": a.TRIAL, "outcome": "after"}
+EXAMPLES: dict[str, dict[str, Any]] = {  # The answers with which these tables open.
+    "plants": {"same": a.DIFFERENT, "outcome": "weight", "by": "group"},
+    "sleep": {"same": a.SAME, "layout": a.WIDE, "columns": ["drug_2", "drug_1"]},
+    "anorexia": {"question": a.TRIAL, "outcome": "after", "before": "before", "by": "treatment"}
     | {"first": "family", "second": "control"},
-    "Paste a table": {"source": a.PASTED},
 }
-SHORTCUTS: Presets = {"Type a published t and n": {"source": a.PUBLISHED}}
+PRESETS: Presets = {
+    "Example: two groups": {"table": "plants", **EXAMPLES["plants"], "first": "treatment_2"},
+    "Example: pairs": {"table": "sleep", **EXAMPLES["sleep"]},
+    "Example: a trial": {"table": "anorexia", **EXAMPLES["anorexia"]},
+}
+SHORTCUTS: Presets = {
+    "Paste a table": {"source": a.PASTED},
+    "Type a published t and n": {"source": a.PUBLISHED},
+}
 
 
 def spelled_out(settings: Settings, read: Callable[[Settings], Frame]) -> dict[str, Any]:
-    """Settings from code, with the answers that `design`, `first` and `second` imply."""
+    """Settings from code, with the answers that `design` and the columns named imply."""
     given = dict(settings)
     design = validate.one_of(given.pop("design"), "design", SHORTHANDS) if "design" in given else ""
     given = SHORTHANDS.get(design, {}) | given
-    if given.get("layout") == "two columns of scores":
-        given["layout"] = a.WIDE
+    if isinstance(given.get("levels"), list):
+        given["levels"] = "; ".join(given["levels"])
     two = [given[name] for name in ("first", "second") if given.get(name)]
-    if design or two:
-        offered = read(given).options
-        given = ({"compare": a.TWO} if offered["compare"] else {}) | given
-        given = ({"columns": two} if offered["columns"] and len(two) == 2 else {}) | given
-    return given
+    if not (design or two or {"by", "columns"} & given.keys()):
+        return given
+    frame = read(given)
+    if len(two) == 2 and not frame.values["by"]:
+        given = {"columns": two} | given
+    implied = {
+        "same": frame.values["same"] == "" and (a.SAME if given.get("id") else a.DIFFERENT),
+        "layout": frame.options["layout"]
+        and (a.WIDE if given.get("columns") else given.get("by") and a.LONG),
+        "compare": (design or two) and frame.options["compare"] and a.TWO,
+    }
+    return {name: answer for name, answer in implied.items() if answer} | given
 
 
 class Section(NamedTuple):
@@ -72,6 +85,7 @@ def sections(options: Options, asked: Asked) -> list[Section]:
     source = {
         "source": choice("Data from", a.SOURCES),
         "table": choice("Table", options.table),
+        "file": choice("File", options.file, next(iter(options.tables.files), None)),
         "text": text_box("Paste here", _MADE_UP, lines=8),
     }
     return [
@@ -101,24 +115,20 @@ def _preparing(options: Options) -> dict[str, Control]:
     for i in a.FILTERS:
         also = f" ({i})" * (i > 1)
         controls |= {
-            f"filter_{i}": Choice(
-                f"Filter rows by{also}", None, partial(options.filter, i), "none"
-            ),
+            f"filter_{i}": _pick(f"Filter rows by{also}", partial(options.filter, i), "none"),
             f"kept_{i}": Ticks(f"Keep rows with{also}", None, partial(options.kept, i)),
             f"from_{i}": text_box(f"Keep from{also}"),
             f"to_{i}": text_box(f"Keep up to{also}"),
         }
     for i in a.SCALES:
-        also, words = f" ({i})" * (i > 1), partial(options.answers, i)
+        also = f" ({i})" * (i > 1)
         controls |= {
-            f"items_{i}": Ticks(f"Average these items{also}", None, partial(options.items, i)),
-            f"answers_{i}": Ticks(f"Their answers, lowest first{also}", None, words, numbered=True),
+            f"items_{i}": _tick(f"Average these items{also}", partial(options.items, i)),
             f"reversed_{i}": Ticks(f"Reverse these{also}", None, itemgetter(f"items_{i}")),
-            f"lowest_{i}": text_box(f"Lowest possible answer{also}"),
-            f"highest_{i}": text_box(f"Highest possible answer{also}"),
+            f"levels_{i}": text_box(f"Their possible answers{also}"),
             f"scale_{i}": text_box(f"Name of their mean{also}"),
         }
-    return controls | {"trials": Choice("Average the trials of", None, options.trials, "nobody")}
+    return controls | {"trials": _pick("Average the trials of", options.trials, "nobody")}
 
 
 def _study(options: Options) -> dict[str, Control]:
@@ -126,23 +136,29 @@ def _study(options: Options) -> dict[str, Control]:
         "question": choice("What do you want to know?", options.question),
         "same": choice("Were they the same people?", options.same),
         "layout": choice("Where are the scores?", options.layout),
-        "outcome": choice("What did you measure?", options.outcome),
-        "columns": Ticks("Which columns hold them?", None, options.columns, options.usual_columns),
+        "outcome": _pick("What did you measure?", options.outcome),
+        "columns": _tick("Which columns hold them?", options.columns),
         "kind": choice("What kind of answers?", options.kind),
-        "levels": Ticks("The answers, lowest first", None, options.levels, numbered=True),
-        "before": choice("Scores before treatment", options.before),
-        "se": choice("Standard errors", options.se),
-        "study_names": Choice("Names of the studies", None, options.study_names, "none"),
+        "levels": text_box("The possible answers"),
+        "before": _pick("Scores before treatment", options.before),
+        "baseline": choice("The scores before", a.BASELINES),
+        "se": _pick("Their errors", options.se),
+        "errors": choice("Those errors are", [a.ERRORS, a.VARIANCES]),
+        "study_names": _pick("Names of the studies", options.study_names, "none"),
         "units": choice("The effects are in", [a.IN_D, a.IN_UNITS]),
-        "by": choice("What do you compare it by?", options.by),
-        "id": choice("Which column says who is who?", options.id),
+        "by": _pick("What do you compare it by?", options.by),
+        "id": _pick("Which column says who is who?", options.id),
+        "count": _pick("How many people is a row?", options.count, "one"),
         "compare": choice("How many groups?", options.compare),
         "groups": Ticks("Groups, in order", None, options.groups, options.usual_groups, True),
-        "first": choice("First", options.first),
-        "second": choice("Second", options.second),
-        "success": choice("Which answer counts?", options.success),
-        "also_by": Ticks("Also compare by", None, options.also_by),
-        "covariates": Ticks("Adjust for, or predict from", None, options.covariates),
+        "first": _pick("First", options.first),
+        "second": _pick("Second", options.second),
+        "success": _pick("Which answer counts?", options.success),
+        "also_by": _tick("Also compare by", options.also_by),
+        "order": Ticks("To choose their levels, tick in order", None, options.order, numbered=True),
+        "between": Ticks("Ids start again in each level of", None, options.between),
+        "covariates": _tick("Adjust for, or predict from", options.covariates),
+        "interactions": Ticks("Interactions", None, options.interactions),
         "within": text_box("What do the columns stand for?"),
         "null": number_box("Null value", 0),
         "chance": number_box("Rate expected by chance", 0.5, 0.001, 0.999),
@@ -152,15 +168,22 @@ def _study(options: Options) -> dict[str, Control]:
     }
 
 
+def _pick(label: str, options: Callable[[Settings], list[str]], blank: str = "Choose…") -> Choice:
+    """A list in which no other option may stand in for the student's."""
+    return Choice(label, None, options, blank, insists=True)
+
+
+def _tick(label: str, options: Callable[[Settings], list[str]]) -> Ticks:
+    return Ticks(label, None, options, insists=True)
+
+
 def _analysis(options: Options) -> dict[str, Control]:
     def schools(values: Settings) -> list[str]:
         return [*a.SCHOOLS][: 3 if design_of(values).name == "two rates" else 4]
 
     return {
         "method": choice("Analyse", options.method),
-        "baseline": choice("The scores before", a.BASELINES),
         "spreads": choice("If spreads differ", [*a.SPREADS]),
-        "slopes": choice("Slopes", [a.AUTOMATIC, a.ONE_SLOPE, a.OWN_SLOPES]),
         "direction": choice("Predicted effect", [*a.DIRECTIONS]),
         "prior": choice("Prior for d", [*a.PRIORS]),
         "centre": number_box("Prior centre", 0),
@@ -185,19 +208,16 @@ def visibility(options: Options) -> dict[str, Test]:
         return lambda v: v["source"] == a.PUBLISHED and design_of(v).name in designs
 
     def ranged(i: int, v: Settings) -> bool:
-        column = v[f"filter_{i}"]
-        return bool(column) and has_range(options.tables.opened(v).table[column])
-
-    def needs_ends(i: int, v: Settings) -> bool:
-        return bool(v[f"reversed_{i}"] and not v[f"answers_{i}"])
+        return v[f"filter_{i}"] in options.tables.opened(v).numeric
 
     tests: dict[str, Test] = {
         "text": lambda v: v["source"] == a.PASTED,
         **dict.fromkeys(["missing", "decimal", "header_row", "separator"], is_read),
         **dict.fromkeys(["hidden_rows", "encoding"], lambda v: v["source"] == a.FILE),
         **{f"{end}_{i}": partial(ranged, i) for end in ("from", "to") for i in a.FILTERS},
-        **{f"{e}_{i}": partial(needs_ends, i) for e in ("lowest", "highest") for i in a.SCALES},
-        **{f"scale_{i}": itemgetter(f"items_{i}") for i in a.SCALES},
+        **{f"{box}_{i}": itemgetter(f"items_{i}") for box in ("levels", "scale") for i in a.SCALES},
+        "levels": lambda v: v["kind"] == a.ORDERED,
+        "errors": lambda v: v["question"] == a.STUDIES,
         "units": lambda v: v["question"] == a.STUDIES,
         "large": lambda v: v["question"] == a.STUDIES and v["units"] == a.IN_UNITS,
         "baseline": lambda v: v["question"] == a.TRIAL,
@@ -221,9 +241,6 @@ def _is_used(name: str, v: Settings) -> bool:
         (v["method"] == a.RANKS, "spreads r_width"),
         (v["question"] == a.STUDIES and v["units"] == a.IN_UNITS, "prior centre width"),
         (v["question"] == a.TRIAL and v["baseline"] == a.PERCENT, "smallest_d"),
-        (v["question"] == a.TRIAL and v["baseline"] != a.ADJUST, "slopes"),
-        (v["question"] != a.TRIAL and not v["covariates"], "slopes"),
-        (not v["by"] and not v["also_by"], "slopes"),
     ]
     is_idle = any(applies and name in names.split() for applies, names in idle)
     return name in design_of(v).controls and not is_idle

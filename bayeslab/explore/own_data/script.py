@@ -19,6 +19,8 @@ def literal(value: Any) -> str:
     match value:
         case Code():
             return value
+        case None:
+            return "None"
         case str() if "\n" in value:
             return '"""\\\n' + "\n".join(literal(line)[1:-1] for line in value.split("\n")) + '"""'
         case str():

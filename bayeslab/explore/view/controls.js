@@ -95,7 +95,7 @@ const CONTROLS = {
         offered = JSON.stringify(options);
         list.replaceChildren(...options.map(([option, text]) => new Option(text, option)));
       }
-      assign(list, "value", value ?? frame.chosen[control.name] ?? "");
+      assign(list, "value", options.some(([option]) => option === value) ? value : (frame.chosen[control.name] ?? ""));
     };
     return { input: list, show };
   },
@@ -118,7 +118,8 @@ const CONTROLS = {
         rows = options.map(row);
         group.replaceChildren(...rows.map(({ whole }) => whole));
       }
-      ticked = value ?? frame.chosen[control.name];
+      ticked = (value ?? []).filter((one) => options.some(([option]) => option === one));
+      if (!ticked.length && value?.length !== 0) ticked = frame.chosen[control.name];
       for (const { option, box, place } of rows) {
         assign(box, "checked", ticked.includes(option));
         assign(place, "textContent", control.numbered && box.checked ? `(${ticked.indexOf(option) + 1})` : "");

@@ -74,7 +74,7 @@ class Session {
 
   // Take a frame whose `image` is decoded. `times` are in milliseconds, where they are known.
   receive(key, frame, times = {}) {
-    if (frame.fault) frame = { ...this.frame, image: null, refusals: {}, below: "", ...frame };
+    if (frame.fault) frame = { ...this.frame, image: null, refusals: {}, lead: "", below: "", ...frame };
     const ownKey = this.key(frame.settings, frame.narrow); // It differs if a number was typed.
     if (frame.sharp) this.#sharp = { key: ownKey, frame };
     else {

@@ -1,6 +1,6 @@
 // An explorer on the page: buttons, controls, the picture and its sentence.
 
-const NARROW_PIXELS = 560;
+const NARROW_PIXELS = 560, LATE_MILLISECONDS = 5000;
 
 function buttonRow(session) {
   const { explorer, source } = session;
@@ -31,7 +31,9 @@ function downloadRow(session) {
   const button = element("button", { type: "button", className: "bayeslab-primary", textContent: session.explorer.download });
   button.onclick = async () => {
     status.textContent = "Making the file…";
+    const late = setTimeout(() => (status.textContent = session.source.whenLate), LATE_MILLISECONDS);
     const { name, problem, buffers } = await session.source.download(session.settings);
+    clearTimeout(late);
     status.textContent = problem ?? `Look for ${name} among your downloads.`;
     if (problem) return;
     const link = element("a", { href: URL.createObjectURL(new Blob(buffers)), download: name });
@@ -74,13 +76,14 @@ function mount(place, session) {
   const controls = explorer.controls.map((control) => controlRow(control, session));
   const [above, showAbove] = htmlPart("bayeslab-above");
   const [below, showBelow] = htmlPart("bayeslab-below");
+  const lead = element("p", { className: "bayeslab-lead" });
   const picture = element("div", { className: "bayeslab-picture" });
   const sentence = element("p", { className: "bayeslab-sentence", role: "status" });
   const fault = element("pre", { className: "bayeslab-fault" });
   const late = element("p", { className: "bayeslab-late", textContent: session.source.whenLate });
   const sections = (explorer.sections ?? [{}]).map((one) => section(one, controls));
   const download = explorer.download && explorer.live ? [downloadRow(session)] : [];
-  const result = element("div", { className: "bayeslab-result" }, picture, sentence, fault, below, ...download, late);
+  const result = element("div", { className: "bayeslab-result" }, lead, picture, sentence, fault, below, ...download, late);
   const parts = [buttonRow(session), above, ...sections.map(({ whole }) => whole), result];
   const root = element("div", { role: "group", ariaLabel: explorer.title }, ...parts);
   root.className = "bayeslab-explorer bayeslab-live tex2jax_ignore mathjax_ignore";
@@ -106,6 +109,7 @@ function mount(place, session) {
     }
     root.classList.toggle("bayeslab-narrow", frame.narrow);
     root.classList.toggle("bayeslab-refused", !image);
+    assign(lead, "textContent", frame.lead);
     assign(sentence, "textContent", sentenceFor(frame, explorer));
     assign(fault, "textContent", frame.fault ?? "");
     showAbove(frame.above);

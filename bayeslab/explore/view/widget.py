@@ -45,7 +45,9 @@ class ExplorerWidget(anywidget.AnyWidget):
         if frame.picture:
             still["image/png"] = png_text(frame.picture)
             add_alt_text(still, metadata, frame.alt)
-        still["text/html"] += f"<p>{as_html(frame.sentence)}</p><p><i>{_SAVED}</i></p>"
+        still["text/html"] += (
+            f"<p>{as_html(f'{frame.lead} {frame.sentence}'.strip())}</p><p><i>{_SAVED}</i></p>"
+        )
         show_with_still(self, still, metadata)
 
     def catch_up(self) -> None:

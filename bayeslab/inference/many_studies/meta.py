@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from math import inf, log
 
 import numpy as np
+import pandas as pd
+from scipy.special import chdtr
 
 from bayeslab import validate
 from bayeslab.arrays import Floats
+from bayeslab.data.stop import Blank, Remedy, Stop
 from bayeslab.distributions.base import Distribution
 from bayeslab.distributions.from_scipy import Prior, as_distribution
 from bayeslab.distributions.point import Point
@@ -17,6 +20,7 @@ from bayeslab.inference.many_studies.likelihood import FieldLikelihood
 from bayeslab.inference.many_studies.result import MetaAnalysis
 from bayeslab.inference.many_studies.studies import Several, Studies
 from bayeslab.studies.base import Study
+from bayeslab.studies.estimate import Estimate
 from bayeslab.studies.means import DEFAULT_PRIOR
 
 __all__ = ["meta_analysis"]
@@ -50,6 +54,8 @@ def meta_analysis(
     standardised: bool = False,
     alternative: str = "two-sided",
     names: Sequence[str] | None = None,
+    keep: str | None = None,
+    independent: bool = False,
 ) -> MetaAnalysis:
     """Combine independent studies of one question, whose effects are on one scale.
 
@@ -62,6 +68,9 @@ def meta_analysis(
     Estimates have no defaults, unless `standardised=True` says that they are d's. `alternative`
     "greater" or "less" keeps only that side of `h1`, and `names` labels the studies.
 
+    It stops if some studies are copies of others, unless `independent` is true, and if their
+    standard errors behave like variances, unless you pass `keep="se"`.
+
     >>> import bayeslab as bl
     >>> meta = meta_analysis(bl.TwoGroups.from_d([0.2, 0.5, 0.3, 0.45], [80, 30, 120, 45]))
     >>> round(meta.bf_effect, 1), meta.mean.hdi()
@@ -69,6 +78,10 @@ def meta_analysis(
     """
     names = list(studies) if isinstance(studies, Mapping) and names is None else names
     found = Studies(studies, 2, "For one study, use bl.bayes_factor and bl.update.")
+    if not validate.flag(independent, "independent"):
+        _require_no_copies(found)
+    if not (keep and validate.one_of(keep, "keep", ["se"])) and isinstance(found.batch, Estimate):
+        _require_no_variances(found)
     is_d = _is_d(found.batch, validate.flag(standardised, "standardised"))
     if not is_d and (h1 is None or spread is None):
         raise TypeError(
@@ -88,13 +101,54 @@ def meta_analysis(
     return MetaAnalysis(models, labels, is_d)
 
 
+def _require_no_copies(found: Studies) -> None:
+    """Stop if over a tenth of the studies repeat another. Among many, a few can by chance."""
+    again = pd.MultiIndex.from_arrays([found.observed, found.errors]).duplicated()
+    # Two studies of one size can have the same rounded d, so there one copy is no sign.
+    if again.mean() > 0.1 and (again.sum() > 1 or isinstance(found.batch, Estimate)):
+        places = np.flatnonzero(again)
+        raise Stop(
+            f"{len(places)} of the {len(again)} studies have the same effect and error as an "
+            f"earlier one, the first of them number {places[0] + 1}. Each may count only once.",
+            Remedy(
+                "they are rows of a table that were entered again",
+                steps=[f"table = table.drop(index=table.index[{places.tolist()}])"],
+                record="A study that had been entered more than once was counted once.",
+            ),
+            Remedy("they are different studies", {"independent": True}),
+        )
+
+
+def _require_no_variances(found: Studies) -> None:
+    """Stop if the effects scatter quite unlike their errors, and much like the errors' roots."""
+    df = len(found.errors) - 1
+    given, rooted = (
+        weights @ (found.observed - np.average(found.observed, weights=weights)) ** 2 / df
+        for weights in (found.errors**-2.0, 1 / found.errors)
+    )
+    too_wide = given > 10 and rooted < 4
+    too_narrow = given < 0.1 < rooted and chdtr(df, given * df) < 0.001
+    if too_wide or too_narrow:
+        raise Stop(
+            f"The effects differ far {'more' if too_wide else 'less'} than their standard errors "
+            "suggest, and about as much as the square roots of those would. Are they variances?",
+            Remedy(
+                "they are variances",
+                steps=["studies = bl.Estimate(studies.value, studies.se**0.5)"],
+                design={"variances": True},
+            ),
+            Remedy("they are standard errors", {"keep": "se"}),
+        )
+
+
 def _is_d(batch: Study, standardised: bool) -> bool:
     if batch.default_prior is DEFAULT_PRIOR:
         return True
     if standardised and (batch.units != Study.units or np.median(np.abs(batch.observed)) > 4):
-        raise ValueError(
-            "standardised=True is for estimates of d, which counts in SDs and is seldom over 2. "
-            "These are in other units, so give h1 and spread in those."
+        priors = {"standardised": False, "h1": Blank("..."), "spread": Blank("...")}
+        raise Stop(
+            "These are in other units than d, which counts in SDs and is seldom over 2.",
+            Remedy("they are in the units of a measure", priors, design={"in_units": True}),
         )
     return standardised
 

@@ -14,6 +14,7 @@ from bayeslab import validate
 from bayeslab.arrays import Flags, Floats, exp_or_inf
 from bayeslab.data.checked import Name, Names
 from bayeslab.data.design import as_list
+from bayeslab.data.stop import Blank, Remedy, Stop
 from bayeslab.formatting import html_table, percent, text_table
 from bayeslab.inference.factors.wording import bf_text, conclusions_differ, strength
 from bayeslab.numerics.integrate import log_sum
@@ -321,8 +322,9 @@ def _every_model(design: Design, null: list[Term]) -> Flags:
         larger[:, place] = True
         models = np.vstack([models, larger])
         if len(models) > most:
-            raise ValueError(
-                f"These terms make over {most:,} models, which is the limit for this design. Put "
-                "the covariates that you only control for in null=[...], or use fewer."
+            raise Stop(
+                f"These terms make over {most:,} models, which is the limit for this design. Use "
+                "fewer covariates or interactions.",
+                Remedy("you only control for some of them", {"null": Blank("[...]")}),
             )
     return models

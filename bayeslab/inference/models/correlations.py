@@ -12,7 +12,7 @@ from bayeslab import validate
 from bayeslab.arrays import Floats
 from bayeslab.data.checked import CheckedTable, Marks, Names
 from bayeslab.data.columns import as_name
-from bayeslab.data.people import require_independent
+from bayeslab.data.people import require_people
 from bayeslab.data.ratings import RatingReader
 from bayeslab.distributions.from_scipy import Prior, as_distribution
 from bayeslab.formatting import level_text, listed
@@ -200,7 +200,7 @@ def correlations(
     scores = dict(zip(map(as_name, names), read(checked, names, None), strict=True))
     if not validate.flag(ranks, "ranks") and any(read.scales):
         raise ValueError("Labels have an order, but no mean and no SD. Pass ranks=True.")
-    require_independent(checked, np.sum(~np.isnan(list(scores.values())), axis=0) > 1)
+    require_people(checked, np.sum(~np.isnan(list(scores.values())), axis=0) > 1)
     if ranks and equal_sds is not None:
         raise TypeError("equal_sds= is for Pearson's r. Ranks have no SD.")
     each = {pair: _study(pair, scores, ranks, equal_sds) for pair in combinations(scores, 2)}

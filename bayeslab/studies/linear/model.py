@@ -30,17 +30,17 @@ from bayeslab.studies.linear.design import (
 from bayeslab.studies.linear.effects import At, Effects, ModelMeans, TermWeights
 from bayeslab.studies.linear.evidence import checked_scales, model_evidences, worth
 from bayeslab.studies.linear.f_tests import FTests
-from bayeslab.studies.linear.stops import checked_losses, require_parallel_slopes
+from bayeslab.studies.linear.stops import (
+    checked_losses,
+    lines_words,
+    require_lines,
+    require_parallel_slopes,
+)
 from bayeslab.studies.record import ClassicalTest
 from bayeslab.studies.samples import range_text
 from bayeslab.studies.several_means import estimates_table
 
 __all__ = ["LinearModel"]
-
-_SAFE_FROM_LOSSES = (
-    "An ANCOVA is safe from losses that follow from the first score. Make the last score the "
-    "outcome, and the first a covariate, in a table with a row a person."
-)
 
 
 class LinearModel(Model):
@@ -78,6 +78,7 @@ class LinearModel(Model):
         covariates: Name | Names = None,
         interactions: str | Names | None = None,
         id: Name = None,
+        between: Name | Names = None,
         columns: Columns = None,
         within: Name | Names = None,
         order: Order = None,
@@ -93,10 +94,12 @@ class LinearModel(Model):
         is its effect where the other is average.
 
         `id` names the column that says whose each score is, and a factor that varies within a
-        person is then a repeated measure. A wide table has `columns` in place of an outcome, and
-        `within` names the factor that they stand for. For several such factors, give each
-        column's levels: `within=["hand", "time"], columns={"left_1": ["left", "before"], ...}`.
-        Whoever lacks a score is dropped, and counted.
+        person is then a repeated measure. If the ids start again in each group, name that factor
+        in `between`. Whoever lacks a score is dropped, and counted.
+
+        A wide table has `columns` in place of an outcome, and `within` names the factor that they
+        stand for. For several such factors, give each column's levels:
+        `within=["hand", "time"], columns={"left_1": ["left", "before"], ...}`.
 
         `order={"dose": ["low", "high"]}` chooses levels and their order. `equal_sds=True` makes
         all the textbook's assumptions, as JASP does, and `equal_sds=False` never pools an SD.
@@ -107,8 +110,10 @@ class LinearModel(Model):
                 "For a long table, name the column of scores with outcome=, and say whose they are "
                 "with id=. For a wide table, give columns=['first', 'second'] and within='time'."
             )
+        if between is not None and (id is None or columns is not None):
+            raise ValueError("between= is for a long table whose id= starts again in each group.")
         if columns is None:
-            people = long_table(checked, outcome, by, covariates, id, order)
+            people = long_table(checked, outcome, by, covariates, id, order, between)
         else:
             people = wide_table(checked, columns, within, by, covariates, id, order)
         products = checked_interactions(as_list(interactions), people)
@@ -117,9 +122,10 @@ class LinearModel(Model):
                 "Name the model's factors with by=, or its predictors with covariates=."
             )
         design = Design(people, products, validate.choice(equal_sds, "equal_sds"))
+        require_lines(design, checked, as_list(by))
         if interactions is None and not equal_sds:
             require_parallel_slopes(design)
-        losses = checked_losses(design, _SAFE_FROM_LOSSES)
+        losses = checked_losses(design, checked)
         return cls._of(_fitted=design, **people.left_out | {"losses": losses})
 
     @property
@@ -279,7 +285,13 @@ class LinearModel(Model):
         return ", ".join([people, *parts])
 
     def _descriptives(self) -> str:
-        return joined([super()._descriptives(), scores_words(self._fitted, self.outcome)])
+        return joined(
+            [
+                super()._descriptives(),
+                scores_words(self._fitted, self.outcome),
+                lines_words(self._fitted),
+            ]
+        )
 
     def _tables(self) -> list[pd.DataFrame]:
         return [cell_table(self._fitted)] if needs_a_table(self._fitted) else []
@@ -310,6 +322,8 @@ class LinearModel(Model):
             rows["SDs"] = "each group has its own"
         if robust := self._f_tests.robust_terms:
             rows["robust (HC3) errors"] = ", ".join(robust)
+        if lines := lines_words(design):
+            rows["note"] = lines
         return rows | self._left_out_rows("people" if design.within else "rows")
 
 

@@ -1,18 +1,62 @@
-"""Two ways in which a sound-looking model gives a false answer. Each stops it, if it does here."""
+"""Ways in which a sound-looking model gives a false answer. Each stops it, if it does here."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import fdtrc, stdtr
 
 from bayeslab.arrays import Floats
+from bayeslab.data.checked import CheckedTable, Name, marks_for
+from bayeslab.data.design import as_factor
+from bayeslab.data.stop import Remedy, Stop
 from bayeslab.formatting import p_text
 from bayeslab.prose import apa
-from bayeslab.studies.linear.design import Design, Term, term_name
+from bayeslab.studies.linear.design import Design, Term, term_name, term_words
 from bayeslab.studies.linear.f_tests import FTests
 
 _ALPHA, _CLEARLY = 0.05, 0.01
 _CAUSE_TO_ASK = 0.1  # The p of a difference in slopes, or in who left. Those tests are weak.
+_MOST_CODES = 7  # A covariate with more values than this is hardly a set of groups.
+
+
+def require_lines(design: Design, table: CheckedTable, by: list[Name]) -> None:
+    """Stop at a covariate with a few whole values whose means lie far off its line."""
+    misses = design.fit.residuals.mean(axis=1)
+    for name, x in _coded(design).items():
+        values, which, sizes = np.unique(x, return_inverse=True, return_counts=True)
+        means, df = np.bincount(which, misses) / sizes, design.fit.df - len(values) + 2
+        noise = np.sum((misses - means[which]) ** 2)
+        if len(values) > _MOST_CODES or df < 1 or "line" in marks_for(table.keep, table.find(name)):
+            continue
+        bends = len(values) - 2
+        if noise and fdtrc(bends, df, sizes @ means**2 / bends / (noise / df)) < 0.001:
+            raise Stop(
+                f"{name!r} has only {len(values)} values, and a straight line misses their means.",
+                as_factor("its numbers stand for groups", name, by, list(design.covariates)),
+                Remedy("you want a line all the same", table.adding("keep", name, ["line"])),
+            )
+
+
+def lines_words(design: Design) -> str:
+    """What a reader must know where a line was fitted to something that may be no amount."""
+    said = [
+        f"{apa.quoted(name)} has {len(np.unique(x)):,} whole values, which were fitted as amounts "
+        "on a straight line, and not as labels."
+        for name, x in _coded(design).items()
+    ]
+    if len(np.unique(design.people.scores)) == 2:
+        said.append("The outcome has only two values, so the model is a straight line for a share.")
+    return " ".join(said)
+
+
+def _coded(design: Design) -> dict[str, Floats]:
+    """The covariates that may be codes: a few whole numbers, or a numbering of the people."""
+    coded: dict[str, Floats] = {}
+    for name, x in design.covariates.items():
+        if not np.any(x % 1) and (count := len(np.unique(x))) > 2:
+            is_numbering = count == len(x) and np.ptp(x) < 1.25 * count
+            coded |= {name: x} if count <= min(_MOST_CODES, len(x) / 2) or is_numbering else {}
+    return coded
 
 
 def require_parallel_slopes(design: Design) -> None:
@@ -27,30 +71,39 @@ def require_parallel_slopes(design: Design) -> None:
         term = min(slopes, key=slopes.__getitem__)
         change = _changed_answer(design, freer, [(factor.name,)])
         if change and slopes[term] * len(slopes) < _CAUSE_TO_ASK:
-            raise ValueError(
+            raise Stop(
                 f"The slope of {term[1]!r} seems to differ between the levels of {factor.name!r} "
                 f"({p_text(slopes[term])}), and that changes the answer. With a slope for "
-                f"each group, {change}. Let the slopes differ with "
-                f"interactions=[{term_name(term)!r}], or insist on one slope with interactions=[]."
+                f"each group, {change}.",
+                Remedy(
+                    "each group should have its own slope",
+                    {"interactions": [term_name(term)]},
+                    design={"interactions": [term_words(term)]},
+                ),
+                Remedy("you want one slope for all", {"interactions": []}),
             )
 
 
-def checked_losses(design: Design, safe: str) -> str:
+def checked_losses(design: Design, table: CheckedTable, *safe: Remedy) -> str:
     """The losses by group, and what they do to the difference between the groups' averages.
 
     If they change the answer to whether the groups changed differently, which is what a trial asks,
-    stop and name the `safe` analysis.
+    stop, and offer any `safe` analysis.
     """
     losses, fuller = design.people.left_out["losses"], _with_leavers(design)
     if fuller is None:
         return losses
     terms = [term for term in design.factor_terms if design.parts(term)[0]]
-    if change := _changed_answer(design, fuller, [term for term in terms if design.parts(term)[1]]):
-        raise ValueError(
+    change = _changed_answer(design, fuller, [term for term in terms if design.parts(term)[1]])
+    if change and "losses" not in marks_for(table.keep, first := next(iter(table.scored))):
+        anyway = table.adding("keep", first, ["losses"])
+        raise Stop(
             f"The people who lack a score ({losses}) scored differently from those who have them "
             f"all, and leaving them out changes the answer. With their scores allowed for, "
-            f"{change}. {safe} To analyse only the complete people anyway, take the others out of "
-            "the table first."
+            f"{change}. An ANCOVA of the last score on the first is safe from losses that follow "
+            "from the first score.",
+            *safe,
+            Remedy("you want only the complete people all the same", anyway),
         )
     change = _changed_answer(design, fuller, terms)
     return (

@@ -1,0 +1,55 @@
+"""Ids that start again in each group, which make different people look like the same ones."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+from scipy.special import fdtrc
+
+from bayeslab.arrays import Floats, Integers
+from bayeslab.data.checked import Name
+from bayeslab.data.stop import Remedy, Stop
+
+
+def require_no_restart(
+    id: Name, names: pd.Categorical, factors: Mapping[Name, Floats], scores: Floats
+) -> None:
+    """Stop if a factor that seems to be repeated has different people in each level."""
+    ids = names.reorder_categories(sorted(names.categories, key=lambda n: (len(n), n))).codes
+    for name, levels in factors.items() if len(factors) > 1 else ():
+        rows = pd.Series(scores).groupby([ids, levels])
+        held = rows.size().unstack().notna().to_numpy()  # Whether each id is in each level.
+        if held.shape[1] < 2 or held.all(axis=1).mean() < 0.25:
+            continue
+        if not held.all() and (held[1:] <= held[:-1]).all():
+            sign = "some of its levels lack only the highest ids"
+        elif _are_strangers(ids, levels, factors, scores):
+            sign = "an id's scores are alike within a level, and not from one level to another"
+        else:
+            continue
+        raise Stop(
+            f"The same ids in {id!r} come in each level of {name!r}, but {sign}.",
+            restarting(name),
+            Remedy("they are the same people", {"between": []}),
+        )
+
+
+def restarting(name: Name) -> Remedy:
+    """The remedy that says so."""
+    case = f"the ids start again in each level of {name!r}"
+    return Remedy(case, {"between": name}, design={"between": [name]})
+
+
+def _are_strangers(
+    ids: Integers, levels: Floats, factors: Mapping[Name, Floats], scores: Floats
+) -> bool:
+    """Whether scores differ between ids within a level far more than they agree across levels."""
+    apart = scores - pd.Series(scores).groupby([*factors.values()]).transform("mean")
+    turns = apart.groupby([ids, levels])
+    means, noise = turns.mean().unstack().dropna(), turns.var().mean() / turns.count().mean()
+    people, count = means.shape
+    if people < 3 or not noise > 0:
+        return False
+    df, unshared = (people - 1) * (count - 1), means.var(axis=1).mean() * people / (people - 1)
+    shared = count * means.mean(axis=1).var()
+    noise_df = turns.count().sum() - turns.ngroups
+    return bool(fdtrc(df, noise_df, unshared / noise) < 0.001 and shared < 2.5 * unshared)

@@ -1,0 +1,258 @@
+"""A questionnaire's items, made into one score for each person."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr
+
+from bayeslab import validate
+from bayeslab.arrays import Floats
+from bayeslab.data.checked import CheckedTable, Marks, Name, Names, marks_for
+from bayeslab.data.codes import labelled_steps
+from bayeslab.data.columns import as_name, find_name, names_in
+from bayeslab.data.design import as_list
+from bayeslab.data.ratings import checked_levels, steps_in
+from bayeslab.data.stop import Blank, Remedy, Stop
+from bayeslab.formatting import listed
+from bayeslab.numerics.reliability import cronbachs_alpha, mcdonalds_omega
+from bayeslab.prose import apa
+from bayeslab.prose.paragraph import joined, say
+from bayeslab.prose.references import cite
+from bayeslab.result import Result
+
+__all__ = ["Scale"]
+
+MOST_ITEMS = 500
+
+
+@dataclass(frozen=True, repr=False, eq=False, init=False)
+class Scale(Result):
+    """Each person's mean answer to a questionnaire's items, and how reliable that score is.
+
+    Make one with `Scale.from_table`, and add its `scores` to your table as a new column.
+
+    >>> table = pd.DataFrame({"calm": [4, 5, 2, 3, 1], "tense": [1, 2, 4, 4, 5]})
+    >>> scale = Scale.from_table(table, ["calm", "tense"], reverse="tense", levels=[1, 2, 3, 4, 5])
+    >>> scale.scores.tolist(), round(scale.alpha, 2)
+    ([4.5, 4.5, 2.0, 2.5, 1.0], 0.93)
+    """
+
+    _answers: pd.DataFrame  # A column an item, as numbers, and reversed where they should be.
+    _reversed: list[Name]
+    _ends: tuple[str, str]
+    _excluded: int
+    _name: str
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError("Make one with bl.Scale.from_table(table, ['q1', 'q2'], levels=[...]).")
+
+    @classmethod
+    def from_table(
+        cls,
+        table: pd.DataFrame,
+        items: Name | Names,
+        *,
+        reverse: Name | Names = None,
+        levels: Names | None = None,
+        name: str = "",
+        drop: Marks = (),
+        keep: Marks = (),
+    ) -> Self:
+        """From the columns in `items`, of which those in `reverse` are worded the other way round.
+
+        `levels` lists every answer that was possible, from the lowest to the highest, even one that
+        nobody gave. Words are scored from 1 up. Two numbers, such as `[0, 100]`, are the ends of a
+        slider. Leave `levels` out only if the file has labels for them, as SPSS files do. `name`
+        is what the score is called in a report.
+
+        It stops at an answer off the scale, and at an item that runs against the rest. `drop` and
+        `keep` settle those, as the message shows.
+        """
+        checked = CheckedTable(table, drop, keep)
+        names = [checked.find(item) for item in as_list(items)]
+        validate.count(len(names), "The number of items", at_least=1, at_most=MOST_ITEMS)
+        if len(set(names)) < len(names):
+            raise ValueError(f"List each item once, not {listed(names)}.")
+        turned = [*dict.fromkeys(find_name(item, names, "item") for item in as_list(reverse))]
+        levels = _own_levels(checked, names) if levels is None else checked_levels(levels)
+        if any(isinstance(level, str) for level in levels):
+            low, high = 1.0, float(len(levels))
+            answers = {item: _from_words(checked, item, [*map(as_name, levels)]) for item in names}
+            ends = f"1 ({apa.quoted(levels[0])})", f"{high:g} ({apa.quoted(levels[-1])})"
+        else:
+            steps = np.sort(validate.numbers(levels, "levels"))
+            low, high = steps[[0, -1]]
+            answers = {item: _from_numbers(checked, item, steps) for item in names}
+            ends = f"{low:g}", f"{high:g}"
+        answers |= {item: low + high - answers[item] for item in turned}
+        frame = pd.DataFrame(answers, table.index)
+        if frame.isna().all(axis=None):
+            raise ValueError(f"Nobody has answered {listed(names)}.")
+        scale = cls.__new__(cls)
+        dropped = int(np.sum([checked.excluded[item] for item in names]))
+        vars(scale).update(_answers=frame, _reversed=turned, _ends=ends, _excluded=dropped)
+        vars(scale).update(_name=as_name(name))
+        scale._require_one_direction(checked)
+        return scale
+
+    @property
+    def scores(self) -> pd.Series:
+        """The mean of the items that each person answered, in the table's own rows."""
+        return self._answers.mean(axis=1).rename(self._name or None)
+
+    @property
+    def alpha(self) -> float:
+        """Cronbach's alpha. It needs two items that vary, and is NaN otherwise."""
+        return cronbachs_alpha(self._covariance) if self._can_compare(2) else np.nan
+
+    @cached_property
+    def omega(self) -> float:
+        """McDonald's omega, from one factor. It needs three items that vary."""
+        varies = np.diag(self._covariance) > 0
+        return (
+            mcdonalds_omega(self._covariance[varies][:, varies]) if self._can_compare(3) else np.nan
+        )
+
+    @cached_property
+    def _covariance(self) -> Floats:
+        """That of each pair of items is from everyone who answered both."""
+        return (
+            self._answers.cov(min_periods=2).to_numpy()
+            if len(self._answers) > 1
+            else np.zeros((1, 1))
+        )
+
+    def _can_compare(self, items: int) -> bool:
+        varied = np.sum(np.diag(self._covariance) > 0)
+        return bool(varied >= items and np.isfinite(self._covariance).all())
+
+    @cached_property
+    def _contrary(self) -> dict[Name, tuple[float, float]]:
+        """The items that run against most of the others, each with its r and its one-sided p."""
+        if not self._can_compare(2):
+            return {}
+        answers = self._answers.loc[:, np.diag(self._covariance) > 0]
+        # With many such items their plain sum is noise, so first find the way that each one points.
+        signs = np.where(np.linalg.eigh(answers.corr().fillna(0))[1][:, -1] < 0, -1, 1)
+        signs *= np.sign(signs.sum()) or signs[0]
+        aligned, found = (answers - answers.mean()) * signs, {}
+        for name in answers.columns[signs < 0]:
+            both = pd.concat(
+                [answers[name], aligned.drop(columns=name).mean(axis=1)], axis=1
+            ).dropna()
+            r, df = both.corr().iat[0, 1], len(both) - 2
+            if r < 0 < df:
+                found[name] = r, stdtr(df, r * np.sqrt(df / max(1 - r**2, 1e-12)))
+        return found
+
+    def _require_one_direction(self, table: CheckedTable) -> None:
+        clear = [
+            name
+            for name, (_, p) in self._contrary.items()
+            if p < 0.05 and "direction" not in marks_for(table.keep, name)
+        ]
+        if not clear:
+            return
+        turned = [name for name in self._answers if (name in self._reversed) != (name in clear)]
+        for name in clear[1:]:
+            table.keep = table.adding("keep", name, ["direction"])["keep"]
+        each = apa.series(
+            f"{name!r} (r = {_two_places(self._contrary[name][0])})" for name in clear
+        )
+        it, runs = ("they", "run") if clear[1:] else ("it", "runs")
+        raise Stop(
+            f"{each} {runs} against the other items"
+            f"{', as reversed now' if self._reversed else ''}. Check the wording.",
+            Remedy(
+                f"{it} should be the other way round",
+                {"reverse": turned},
+                design={"reverse": turned},
+            ),
+            Remedy(f"{it} should stay so", table.adding("keep", clear[0], ["direction"])),
+        )
+
+    def _title(self) -> str:
+        return f"Scale of {apa.count(self._answers.shape[1], 'item')}"
+
+    def _rows(self) -> dict[str, str]:
+        scores = self.scores
+        rows = {
+            "items": listed(self._answers.columns),
+            "reversed": listed(self._reversed),
+            "answers": " to ".join(self._ends),
+            "scores": f"mean {scores.mean():.2f}, SD {scores.std():.2f}, n = {scores.count():,}",
+        }
+        rows |= {name: f"{x:.2f}" for name, x in self._reliabilities().items()}
+        return rows | ({"weak items": listed(self._contrary)} if self._contrary else {})
+
+    def _reliabilities(self) -> dict[str, float]:
+        return {name: x for name, x in [("alpha", self.alpha), ("omega", self.omega)] if x == x}
+
+    def _finding(self) -> str:
+        items, gaps = [*map(apa.quoted, self._answers)], self._answers.isna().any(axis=1)
+        turned = self._reversed and f", with {apa.series(map(apa.quoted, self._reversed))} reversed"
+        partial = int(np.sum(gaps & self.scores.notna()))
+        names = {"alpha": ("α", "Cronbach, 1951"), "omega": ("ω", "McDonald, 1999")}
+        reliabilities = apa.series(
+            say("{} = {:n} {}", names[name][0], _two_places(x), cite(names[name][1]))
+            for name, x in self._reliabilities().items()
+        )
+        mean = (
+            f"the mean of {apa.series(items)}, each" if items[1:] else f"the answer to {items[0]},"
+        )
+        score = f"The score {apa.quoted(self._name)}" if self._name else "The score"
+        weak = apa.series(map(apa.quoted, self._contrary))
+        sentences = [
+            (True, f"{score} was {mean} rated from {' to '.join(self._ends)}{turned or ''}."),
+            (self._excluded, f"We left out {apa.count(self._excluded, 'answer')} judged invalid."),
+            (
+                partial,
+                f"For {apa.count(partial, 'row')} with gaps, it was the mean of the other items.",
+            ),
+            (reliabilities, say("Its reliability was {}.", reliabilities)),
+            (weak, f"Answers to {weak} correlated negatively with the rest."),
+        ]
+        return joined(sentence for applies, sentence in sentences if applies)
+
+
+def _own_levels(table: CheckedTable, names: list[Name]) -> list[Any]:
+    """The steps that the file records. Those that people happened to choose are not enough."""
+    known: set[tuple[Any, ...]] = set()
+    for name in names:
+        kind = table.frame[name].dtype
+        is_ordered = isinstance(kind, pd.CategoricalDtype) and kind.ordered
+        known.add(tuple(kind.categories if is_ordered else labelled_steps(table.labels(name))))
+    if len(known := known - {()}) == 1:
+        return list(known.pop())
+    given = dict.fromkeys(text for name in names for text in names_in(table.frame, name).categories)
+    raise Stop(
+        f"Which answers were possible for {listed(names, 5)}? People gave {listed(given, 12)}, but "
+        "the scale may have steps that nobody chose.",
+        Remedy("you know them, from the lowest to the highest", {"levels": Blank("[...]")}),
+    )
+
+
+def _from_words(table: CheckedTable, name: Name, words: list[str]) -> Floats:
+    if table.frame[name].dtype.kind in "iuf" and not set(table.labels(name).values()) & set(words):
+        return _from_numbers(table, name, np.arange(1.0, len(words) + 1))
+    return steps_in(table, name, tuple(words))
+
+
+def _from_numbers(table: CheckedTable, name: Name, steps: Floats) -> Floats:
+    answers = table.scores(name, check_codes=False)
+    between = (answers >= steps[0]) & (answers <= steps[-1])
+    fits = np.isin(answers, [*steps, *pd.to_numeric(marks_for(table.keep, name), errors="coerce")])
+    for row in np.flatnonzero(~np.isnan(answers) & ~(between & (fits | (len(steps) == 2)))):
+        label = table.labels(name).get(answer := answers[row])
+        what = f"has {answer:g}{f' ({label!r})' if label else ''}, which is not on the scale from "
+        what += f"{steps[0]:g} to {steps[-1]:g}."
+        mark = int(answer) if answer.is_integer() else float(answer)
+        table.refuse(name, row, what, [mark], real=bool(between[row]))
+    return answers
+
+
+def _two_places(number: float) -> str:
+    return apa.no_zero(f"{number:z.2f}")
