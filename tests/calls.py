@@ -94,7 +94,8 @@ CALLS: dict[str, int | None] = {
     "bl.TwoGroups.from_table(table(n), outcome='post', by='group', order=['b', 'a'])": 200,
     "bl.TwoRates(bl.Binomial(15, 25), bl.Binomial(6, 25), names=('a', 'b'))": None,
     "bl.Scale.from_table(ratings(n), ['q1', 'q2', 'q3'], reverse=['q3'], levels=[1, 2, 3, 4, 5], "
-    "name='mood').report()": 200,
+    "name='mood')": 200,
+    "bl.Scale.from_table(ratings(n), ['q1', 'q2'], levels=[1, 5]).report()": 200,
     "bl.TwoRates.from_table(table(n), outcome='passed', by='group', success='yes')": 200,
     "two_groups(20).likelihood(scores(n))": 1000,
     "two_groups(20).log_likelihood(scores(n))": 1000,

@@ -119,7 +119,7 @@ def test_the_table_has_every_public_name():
     missing = [name for name in bl.plot.__all__ if f"bl.plot.{name}" not in called]
     for name in bl.__all__:
         public = getattr(bl, name)
-        only_from_table = public is bl.LinearModel
+        only_from_table = public in (bl.LinearModel, bl.Scale)
         if not (inspect.isabstract(public) or only_from_table) and f"bl.{name}" not in called:
             missing.append(name)
         for member, value in vars(public).items() if inspect.isclass(public) else ():

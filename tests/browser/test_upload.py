@@ -38,9 +38,14 @@ def test_an_upload_gives_a_paragraph_a_word_file_and_code_that_agree(lab, page):
         settled(explorer)
 
     choose("Were they the same people?", "yes, each person was in all")
+    choose("Where are the scores?", "a column for each")
+    columns = explorer.get_by_role("group", name="Which columns hold them?")
+    before = columns.get_by_label("vorher")
+    for column in before, columns.get_by_label("Übung"):
+        column.check()
+        settled(explorer)
     assert serious_faults(page, ".bayeslab-live") == []
-    choose("'krank', which is not a number", "Leave it out")
-    before = explorer.get_by_role("group", name="Which columns hold them?").get_by_label("vorher")
+    choose("'krank', which is not a number", "It should be left out")
     for _ in range(2):  # Ticked again, it comes second.
         before.press("Space")
         settled(explorer)
@@ -81,6 +86,8 @@ def test_a_large_file_arrives_whole_and_pasted_cells_are_read(lab, page):
     explorer.get_by_role("button", name="Paste a table").click()
     box(explorer, "Paste here").fill("My study\ng\tx\na\t1\na\t2\na\t4\nb\t4\nb\t7\nb\t9")
     explorer.get_by_role("button", name="Paste a table").click()
-    expect(settled(explorer)).to_contain_text("For a minus b")
+    settled(explorer)
+    explorer.get_by_role("combobox", name="What did you measure?").select_option("x")
+    expect(settled(explorer)).to_contain_text("For the mean")
     type_in(explorer, "Row of names", "2")
     expect(explorer.locator(".bayeslab-code")).to_contain_text("header_row=2")
