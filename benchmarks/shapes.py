@@ -13,6 +13,7 @@ from typing import Any
 import pandas as pd
 
 from bayeslab.data.checked import CheckedTable
+from bayeslab.data.columns import names_in
 from bayeslab.data.people import require_people
 from bayeslab.data.stop import Stop
 
@@ -28,6 +29,7 @@ def outcome_of(label: Any, shuffled: bool) -> dict[str, Any]:
     outcome, by = nonsense[label.outcome], [nonsense[label.by]] if label.by else []
     # As from_table reads them, without its questions about single cells.
     checked.excluded = dict.fromkeys([outcome, *by], checked.people == 0)
+    checked.named = {name: names_in(checked.frame, name) for name in by}
     if label.kind == "counts":
         checked.counting(None)
     elif table[label.outcome].dtype.kind in "iuf":

@@ -72,6 +72,7 @@ class CheckedTable:
         self.independent = validate.flag(independent, "independent")
         self.excluded: dict[Name, Flags] = {}  # For each column read, the cells that were dropped.
         self.scored: dict[Name, Floats] = {}  # The columns that were read as numbers.
+        self.named: dict[Name, pd.Categorical] = {}  # And those that were read as names.
         self.count: Name = None
         self.people: Floats = np.ones(len(table))  # How many each row stands for.
         # What a remedy needs to know of the call.
@@ -86,7 +87,7 @@ class CheckedTable:
     def scores(self, name: Name, by: Name = None, *, check_codes: bool = True) -> Floats:
         """A column's numbers, with NaN for a gap. `by` is the column of groups, if there is one."""
         name = self.find(name)
-        written = self._numbers(name)
+        written = self.numbers(name)
         scores = np.where(self.excluded[name], np.nan, written)
         doubted = np.where(self._marked(self.keep, name, scores), np.nan, scores)
         reasons = suspected_summaries(self.frame, written, None if by is None else self.find(by))
@@ -148,16 +149,12 @@ class CheckedTable:
             if (twin := seen.setdefault(gist(text), text)) != text and not {twin, text} <= meant:
                 rare, usual = sorted([text, twin], key=lambda spelling: np.sum(names == spelling))
                 self.require_kept(name, names, rare, usual)
+        self.named[name] = names
         return names
 
     def excluded_rows(self) -> Flags:
         """The rows in which a cell of any column read so far was dropped."""
         return np.any(list(self.excluded.values()), axis=0)
-
-    def unused(self) -> list[Name]:
-        """The columns that have not been read."""
-        columns = self.frame.columns
-        return [name for name in columns[~columns.duplicated(False)] if name not in self.excluded]
 
     def tidying(self, *, whole_rows: bool = True) -> list[str]:
         """Code that makes the table hold what was read: numbers, without what was dropped.
@@ -224,7 +221,8 @@ class CheckedTable:
         if rare not in marks_for(self.keep, name):
             self.refuse(name, row, what, [rare], self.reading_as(name, row, usual))
 
-    def _numbers(self, name: Name) -> Floats:
+    def numbers(self, name: Name) -> Floats:
+        """A column's numbers as they are written, dropped or not. It stops only at a word."""
         column = self.frame[name]
         if column.dtype.kind in "mM":
             raise ValueError(f"The column {name!r} holds dates or times. Make them numbers first.")

@@ -10,7 +10,7 @@ from scipy.special import stdtr
 from bayeslab.arrays import Flags, Floats, Integers
 from bayeslab.data import shapes
 from bayeslab.data.checked import CheckedTable, Name
-from bayeslab.data.columns import as_name, names_in, names_people
+from bayeslab.data.columns import as_name, names_people
 from bayeslab.data.stop import Remedy, Stop
 from bayeslab.formatting import listed
 
@@ -39,27 +39,28 @@ def require_people(
     once for each level of the groups that are `within` people.
     """
     used = np.flatnonzero(rows)
-    read = {name: names_in(table.frame, name).codes[used] for name in [*by, *id]}
-    cells = shapes.combined([used * 0, *(read[name] for name in by)])
-    others = {name: _codes(table.frame[name].iloc[used]) for name in _labelling(table)}
+    read = {name: table.named[name].codes[used] for name in [*by, *id]}
     if id:
         nameless = np.where(read[id[0]] < 0, used, -1)  # Each of those rows is somebody else.
         who = shapes.combined([nameless, *(read[name] for name in id)])
         turns = shapes.combined([who, *(read[name] for name in within)])
         _require_once_each(table, used, turns, [*dict.fromkeys([*id, *by])], bool(within))
-        first = np.unique(who, return_index=True)[1]
-        # From here on a row is a person, with the columns that do not vary within people.
-        fixed = [read[name] for name in by if (read[name] == read[name][first][who]).all()]
-        others = {
-            n: codes[first] for n, codes in others.items() if (codes == codes[first][who]).all()
-        }
-        used, cells = used[first], shapes.combined([who * 0, *fixed])[first]
-    if table.independent or table.count is not None or len(used) < 2:
+    if table.independent or len(used) < 2:
         return
-    if not id:
-        _require_no_copy(table, used, [cells, *others.values()])
-        _require_no_counts(table, used, others)
-    if units := _units(table, used, others, cells):
+    others = _labelling(table, used)
+    groups = [read[name] for name in by]
+    if id:  # From here on a row is a person, with the columns that do not vary within people.
+        first = np.unique(who, return_index=True)[1]
+        others = {name: c[first] for name, c in others.items() if (c == c[first][who]).all()}
+        used, groups = used[first], [c[first] for c in groups if (c == c[first][who]).all()]
+    else:
+        in_use = [read[n] if n in read else _codes(table.frame[n], used) for n in table.excluded]
+        _require_no_copy(table, used, [*in_use, *others.values()])
+        if table.count is not None:
+            return
+        _require_no_counts(table, used, in_use, others)
+    cells = shapes.combined([np.zeros_like(used), *groups])
+    if others and (units := _units(table, used, others, cells)):
         raise _counted_again(table, units, cells, by, bool(id))
 
 
@@ -68,7 +69,8 @@ def require_separate_people(table: CheckedTable, columns: list[Name], scores: Fl
     rows = np.asarray(~np.isnan(scores).all(axis=0))
     pairs = scores[:2, ~np.isnan(scores[:2]).any(axis=0)]
     if pairs.shape[1] > rows.sum() / 2 and not table.independent:
-        labels = [name for name in _labelling(table) if _labels_rows(table.frame[name][rows])]
+        others = _labelling(table, np.flatnonzero(rows))
+        labels = [name for name in others if _labels_rows(table.frame[name][rows])]
         signs = {
             f"The column {labels[:1] and labels[0]!r} gives each row a label of its own": labels,
             "Every row has both answers": "count" in table.offers and pairs.shape[1] == rows.sum(),
@@ -83,18 +85,24 @@ def require_separate_people(table: CheckedTable, columns: list[Name], scores: Fl
     require_people(table, rows)
 
 
-def _codes(column: pd.Series) -> Integers:
+def _codes(column: pd.Series, used: Integers) -> Integers:
     """A code for each value, and -1 for a gap. Numbers keep their order."""
+    if column.dtype.kind in "iufmM":
+        return pd.factorize(column.to_numpy()[used], sort=True)[0]
     try:
-        return pd.factorize(column, sort=column.dtype.kind in "iufmM")[0]
-    except TypeError:  # A cell holds a list, as jsPsych's JSON can.
-        return pd.factorize(column.astype(str))[0]
+        return pd.factorize(column.array[used])[0]
+    except TypeError:  # A cell holds a list.
+        return _codes(column.astype(str), used)
 
 
-def _labelling(table: CheckedTable) -> list[Name]:
-    """The unused columns, apart from those with fractions, which are measurements."""
-    unused = ((name, table.frame[name]) for name in table.unused())
-    return [name for name, c in unused if c.dtype.kind != "f" or not (np.modf(c.dropna())[0]).any()]
+def _labelling(table: CheckedTable, used: Integers) -> dict[Name, Integers]:
+    """The codes of the unused columns, apart from those with fractions, which are measurements."""
+    return {
+        name: _codes(column, used)
+        for name, column in table.frame.loc[:, ~table.frame.columns.duplicated(False)].items()
+        if name not in table.excluded
+        if column.dtype.kind != "f" or not (np.modf(column.to_numpy(float, na_value=0))[0]).any()
+    }
 
 
 def _labels_rows(column: pd.Series) -> bool:
@@ -126,8 +134,7 @@ def _require_once_each(
 
 
 def _require_no_copy(table: CheckedTable, used: Integers, columns: list[Integers]) -> None:
-    read = [_codes(table.frame[name].iloc[used]) for name in table.excluded]
-    if copied := shapes.copied_rows(shapes.combined([*read, *columns])):
+    if copied := shapes.copied_rows(columns):
         start = int(used[copied])
         once = Remedy(
             "the table was pasted more than once",
@@ -140,8 +147,9 @@ def _require_no_copy(table: CheckedTable, used: Integers, columns: list[Integers
         raise Stop(finding, once, _DIFFERENT)
 
 
-def _require_no_counts(table: CheckedTable, used: Integers, others: dict[Name, Integers]) -> None:
-    in_use = [_codes(table.frame[name].iloc[used]) for name in table.excluded]
+def _require_no_counts(
+    table: CheckedTable, used: Integers, in_use: list[Integers], others: dict[Name, Integers]
+) -> None:
     if len(in_use) == 1 and "count" not in table.offers:  # Scores that all differ are no sign.
         return
     columns = {name: table.frame[name].iloc[used] for name in shapes.beside_tally(in_use, others)}
@@ -173,7 +181,8 @@ def _units(
     units = []
     for name, codes in others.items():
         known = codes >= 0
-        values = pd.factorize(codes[known], sort=True)[0]
+        is_seen = np.bincount(codes[known]) > 0
+        values = (np.cumsum(is_seen) - 1)[codes[known]]
         how = (
             shapes.recurs_by_design(values, cells[known], apart[known])
             if known.mean() > 0.5

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
@@ -14,10 +15,13 @@ def require_no_restart(
     id: Name, names: pd.Categorical, factors: Mapping[Name, Floats], scores: Floats
 ) -> None:
     """Stop if a factor that seems to be repeated has different people in each level."""
-    ids = names.reorder_categories(sorted(names.categories, key=lambda n: (len(n), n))).codes
+    by_length = np.argsort(names.categories.str.len(), kind="stable")  # So P9 comes before P10.
+    ids = np.argsort(by_length)[names.codes]
     for name, levels in factors.items() if len(factors) > 1 else ():
-        rows = pd.Series(scores).groupby([ids, levels])
-        held = rows.size().unstack().notna().to_numpy()  # Whether each id is in each level.
+        known = ~np.isnan(levels)
+        held = np.zeros((len(by_length), int(levels[known].max(initial=0)) + 1), dtype=bool)
+        held[ids[known], levels[known].astype(int)] = True  # Whether each id is in each level.
+        held = held[held.any(axis=1)]
         if held.shape[1] < 2 or held.all(axis=1).mean() < 0.25:
             continue
         if not held.all() and (held[1:] <= held[:-1]).all():
@@ -43,6 +47,8 @@ def _are_strangers(
     ids: Integers, levels: Floats, factors: Mapping[Name, Floats], scores: Floats
 ) -> bool:
     """Whether scores differ between ids within a level far more than they agree across levels."""
+    if not pd.Index(ids * (np.nanmax(levels) + 1) + levels).has_duplicates:
+        return False
     apart = scores - pd.Series(scores).groupby([*factors.values()]).transform("mean")
     turns = apart.groupby([ids, levels])
     means, noise = turns.mean().unstack().dropna(), turns.var().mean() / turns.count().mean()

@@ -17,7 +17,7 @@ from bayeslab.data.design import as_list
 from bayeslab.data.ratings import checked_levels, steps_in
 from bayeslab.data.stop import Blank, Remedy, Stop
 from bayeslab.formatting import listed
-from bayeslab.numerics.reliability import cronbachs_alpha, mcdonalds_omega
+from bayeslab.numerics.reliability import cronbachs_alpha, mcdonalds_omega, pairwise_covariance
 from bayeslab.prose import apa
 from bayeslab.prose.paragraph import joined, say
 from bayeslab.prose.references import cite
@@ -88,12 +88,17 @@ class Scale(Result):
             answers = {item: _from_numbers(checked, item, steps) for item in names}
             ends = f"{low:g}", f"{high:g}"
         answers |= {item: low + high - answers[item] for item in turned}
-        frame = pd.DataFrame(answers, table.index)
-        if frame.isna().all(axis=None):
+        matrix = np.transpose([*answers.values()])
+        if np.isnan(matrix).all():
             raise ValueError(f"Nobody has answered {listed(names)}.")
         scale = cls.__new__(cls)
         dropped = int(np.sum([checked.excluded[item] for item in names]))
-        vars(scale).update(_answers=frame, _reversed=turned, _ends=ends, _excluded=dropped)
+        vars(scale).update(
+            _answers=pd.DataFrame(matrix, table.index, names),
+            _reversed=turned,
+            _ends=ends,
+            _excluded=dropped,
+        )
         vars(scale).update(_name=as_name(name))
         scale._require_one_direction(checked)
         return scale
@@ -118,12 +123,7 @@ class Scale(Result):
 
     @cached_property
     def _covariance(self) -> Floats:
-        """That of each pair of items is from everyone who answered both."""
-        return (
-            self._answers.cov(min_periods=2).to_numpy()
-            if len(self._answers) > 1
-            else np.zeros((1, 1))
-        )
+        return pairwise_covariance(self._answers.to_numpy())
 
     def _can_compare(self, items: int) -> bool:
         varied = np.sum(np.diag(self._covariance) > 0)
@@ -134,16 +134,20 @@ class Scale(Result):
         """The items that run against most of the others, each with its r and its one-sided p."""
         if not self._can_compare(2):
             return {}
-        answers = self._answers.loc[:, np.diag(self._covariance) > 0]
+        varies = np.diag(self._covariance) > 0
+        covariance = self._covariance[varies][:, varies]
+        sds = np.sqrt(np.diag(covariance))
         # With many such items their plain sum is noise, so first find the way that each one points.
-        signs = np.where(np.linalg.eigh(answers.corr().fillna(0))[1][:, -1] < 0, -1, 1)
+        signs = np.where(np.linalg.eigh(covariance / np.outer(sds, sds))[1][:, -1] < 0, -1, 1)
         signs *= np.sign(signs.sum()) or signs[0]
-        aligned, found = (answers - answers.mean()) * signs, {}
-        for name in answers.columns[signs < 0]:
-            both = pd.concat(
-                [answers[name], aligned.drop(columns=name).mean(axis=1)], axis=1
-            ).dropna()
-            r, df = both.corr().iat[0, 1], len(both) - 2
+        found = {}
+        for place in np.flatnonzero(signs < 0):
+            name, rest = (
+                self._answers.columns[varies][place],
+                signs * (np.arange(len(sds)) != place),
+            )
+            spread, df = rest @ covariance @ rest, self._answers[name].count() - 2
+            r = max(-1, covariance[place] @ rest / sds[place] / spread**0.5) if spread > 0 else 0
             if r < 0 < df:
                 found[name] = r, stdtr(df, r * np.sqrt(df / max(1 - r**2, 1e-12)))
         return found
@@ -242,16 +246,18 @@ def _from_words(table: CheckedTable, name: Name, words: list[str]) -> Floats:
 
 
 def _from_numbers(table: CheckedTable, name: Name, steps: Floats) -> Floats:
-    answers = table.scores(name, check_codes=False)
+    is_slider = len(steps) == 2  # On any other scale, a code or a mean is off its steps anyway.
+    answers = table.scores(name, check_codes=False) if is_slider else table.numbers(name)
     between = (answers >= steps[0]) & (answers <= steps[-1])
-    fits = np.isin(answers, [*steps, *pd.to_numeric(marks_for(table.keep, name), errors="coerce")])
-    for row in np.flatnonzero(~np.isnan(answers) & ~(between & (fits | (len(steps) == 2)))):
+    allowed = [*steps, *(mark for mark in marks_for(table.keep, name) if not isinstance(mark, str))]
+    fits = between & (is_slider or np.isin(answers, allowed))
+    for row in np.flatnonzero(~fits & ~np.isnan(answers) & ~table.excluded[name]):
         label = table.labels(name).get(answer := answers[row])
         what = f"has {answer:g}{f' ({label!r})' if label else ''}, which is not on the scale from "
         what += f"{steps[0]:g} to {steps[-1]:g}."
         mark = int(answer) if answer.is_integer() else float(answer)
         table.refuse(name, row, what, [mark], real=bool(between[row]))
-    return answers
+    return np.where(table.excluded[name], np.nan, answers)
 
 
 def _two_places(number: float) -> str:

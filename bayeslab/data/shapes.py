@@ -55,8 +55,10 @@ def resemblance(values: Integers, scores: Floats) -> float:
 
 def beside_tally(in_use: list[Integers], others: Mapping[Hashable, Integers]) -> list[Hashable]:
     """The `others` that are left over, if the rest of the columns hold each combination once."""
+    combinations = prod(len(pd.unique(column)) for column in in_use)
+    if _FULL * combinations > len(in_use[0]):
+        return []
     rows, left = combined(in_use), dict(others)
-    combinations = prod(int(column.max()) + 1 for column in in_use)
     levels = {name: len(pd.unique(column)) for name, column in others.items()}
     for name in sorted(others, key=levels.__getitem__):
         enough = _FULL * combinations * levels[name]
@@ -66,13 +68,14 @@ def beside_tally(in_use: list[Integers], others: Mapping[Hashable, Integers]) ->
     return list(left) if rows.max() + 1 == len(rows) >= _FULL * combinations else []
 
 
-def copied_rows(rows: Integers) -> int:
+def copied_rows(columns: list[Integers]) -> int:
     """The number of rows that were pasted again below themselves, once or twice; or else 0."""
     for times in (3, 2):
-        if len(rows) % times == 0 and rows.max(initial=0) + 1 >= FEWEST:
-            first, *rest = rows.reshape(times, -1)
-            if (first == rest).all() and np.bincount(first).min() == 1:
-                return len(first)
+        count, left_over = divmod(len(columns[0]), times)
+        if not left_over and all((column[count:] == column[:-count]).all() for column in columns):
+            copies = np.bincount(combined(columns))
+            if len(copies) >= FEWEST and copies.min() == times:
+                return count
     return 0
 
 

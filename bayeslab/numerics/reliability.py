@@ -1,10 +1,20 @@
-"""How much of the variance of a sum of items is shared by them. Both start from a covariance."""
+"""How much of the variance of a sum of items is shared by them."""
 
 import numpy as np
 
 from bayeslab.arrays import Floats
 
 _LEAST_UNIQUE = 1e-4  # No item is quite free of noise.
+
+
+def pairwise_covariance(answers: Floats) -> Floats:
+    """That of each two columns, from the rows that have both. It is NaN without two such rows."""
+    known = ~np.isnan(answers)
+    # Measured from one of the answers, an item that never varies has a variance of exactly 0.
+    answers, known = np.where(known, answers - np.fmax.reduce(answers), 0), known.astype(float)
+    rows, sums = known.T @ known, answers.T @ known
+    rows[rows < 2] = np.nan
+    return (answers.T @ answers - sums * sums.T / rows) / (rows - 1)
 
 
 def cronbachs_alpha(covariance: Floats) -> float:

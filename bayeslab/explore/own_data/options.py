@@ -148,7 +148,11 @@ class Options:
 
     def also_by(self, v: Settings) -> list[str]:
         levels = self.tables.opened(v).levels
-        return self._unused(v, list(levels.index[levels <= _FEW])) if self._takes_terms(v) else []
+        return (
+            self._unused(v, list(levels.index[levels.between(2, _FEW)]))
+            if self._takes_terms(v)
+            else []
+        )
 
     def order(self, v: Settings) -> list[str]:
         return [by + a.LEVEL + one for by in v["also_by"] for one in groups_in(self._rows(v), by)]
