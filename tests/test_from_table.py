@@ -87,7 +87,7 @@ def test_rates():
     two = bl.TwoRates.from_table(table, "result", "group", success="pass")
     assert (two.first.observed, two.second.observed, two.dropped) == (4 / 5, 1 / 4, 1)
     lists = pd.DataFrame({"a": [1, 0, None], "b": [0, 0, 0]})
-    assert bl.TwoRates.from_table(lists, columns=["a", "b"]).observed == 0.5
+    assert bl.TwoRates.from_table(lists, columns=["a", "b"], independent=True).observed == 0.5
     with pytest.raises(ValueError, match="success=.*'pass', 'fail'"):
         bl.Binomial.from_table(table, "result")
     with pytest.raises(ValueError, match="'result', row 2 .*'psas'"):

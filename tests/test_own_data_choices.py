@@ -144,8 +144,9 @@ def some_change(rng, explorer):
 )
 def test_any_change_can_be_undone(start):
     rng, explorer = random.Random(22), start()
-    while explorer.problem:
+    for _ in range(2 if explorer.problem else 0):
         answer(explorer, "left out")
+    assert explorer.problem is None
     result = explorer.sentence, explorer.code
     for _ in range(20):
         undo = []
@@ -265,3 +266,18 @@ def test_one_rating_in_words_keeps_a_step_that_nobody_chose():
     assert list(explorer.current().refusals) == ["levels"]
     explorer.set(levels="; ".join(WORDS))
     assert f"M = {table.y.map(WORDS.index).mean() + 1:.2f}" in explorer.paragraph
+
+
+def test_a_crosstabs_totals_and_blanks_are_asked_about():
+    text = (FILES / "counts_cross.csv").read_text().replace("law,7,", "law,,") + "Totaal,34,54,38"
+    cross = {"same": a.DIFFERENT, "layout": a.CROSSTAB, "columns": ["bike", "bus", "car"]}
+    explorer = form(text, **cross, by="faculty")
+    assert "is blank" in answer(explorer, "left out") and "total" in answer(explorer, "left out")
+    assert explorer.current().lead.startswith("126 people in 3 groups")
+
+
+def test_counts_of_before_and_after_give_mcnemars_test():
+    text = "before,after,n\nno,yes,9\nyes,no,2\nyes,yes,7\nno,no,8"
+    explorer = form(text, same=a.SAME, columns=["after", "before"])
+    answer(explorer, "says how many")
+    assert run_shown_code(explorer).test.p == pytest.approx(stats.binomtest(9, 11).pvalue)

@@ -99,3 +99,9 @@ def test_what_cannot_be_worked_out_is_left_out_of_the_report():
 def test_a_mistake_is_named(options, words):
     with pytest.raises(ValueError, match=words):
         TEN(CLEAN, **options)
+
+
+def test_levels_with_numbers_in_them_keep_those_numbers():
+    levels = ["0 - Not at all", "1", "2", "3 - Nearly every day"]
+    table = pd.DataFrame({"a": levels, "b": levels})
+    assert [*bl.Scale.from_table(table, ["a", "b"], levels=levels).scores] == [0, 1, 2, 3]

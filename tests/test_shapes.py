@@ -50,6 +50,46 @@ def test_units_in_groups_are_found_and_averaged(seed, is_even, is_shuffled):
         assert "'zq' that tells them apart" in finding
 
 
+@pytest.mark.parametrize("sizes", [[14] * 9 + [2], [25] * 4])
+def test_a_dropout_or_only_four_classes_are_found_too(sizes):
+    table = nested(np.random.default_rng(1), sizes)
+    assert following("groupby", TWO_GROUPS, table).t == pytest.approx(t_of_means(table))
+
+
+@pytest.mark.parametrize("index", [["zq"], ["zq", "week"]])
+def test_ids_in_an_index_with_no_name_are_averaged_without_a_dropped_row(index):
+    table = nested(np.random.default_rng(1), [6] * 10).assign(week=[*range(6)] * 10)
+    expected, table.loc[3, "y"] = t_of_means(table.drop(3)), 999
+    table = table.astype({"zq": str}).set_index(index).rename_axis([None] * len(index))
+    marks = {"y": ["row ('700', 3)" if index[1:] else "row 3"]}
+    assert following("groupby", TWO_GROUPS, table, drop=marks).t == pytest.approx(expected)
+
+
+def test_pairs_whose_ids_start_again_get_new_ones():
+    table = read("ids_restart_unequal.csv")
+    call = partial(bl.Paired.from_table, outcome="y", by="time", id="id")
+    t = stats.ttest_rel(table.y[table.time == "post"], table.y[table.time == "pre"]).statistic
+    assert following("start again", call, table).t == pytest.approx(t)
+
+
+@pytest.mark.parametrize("across", ["faculty", "travel"])
+def test_totals_and_copies_in_a_table_of_counts(across):
+    table = read("counts_people.csv")
+    sums = table.groupby(across, as_index=False).people.sum()
+    call = partial(bl.Counts.from_table, outcome="travel", by="faculty", count="people")
+    with_sums = pd.concat([sums, table], ignore_index=True).fillna("Yhteensä")
+    assert following("drop=", call, with_sums).table.equals(call(table).table)
+    assert following("pasted", call, pd.concat([table] * 2)).table.equals(call(table).table)
+    with pytest.raises(ValueError, match="Leave totals out"):
+        bl.Counts(pd.concat([call(table).table, call(table).table.sum().to_frame("Σ").T]))
+
+
+def test_a_count_with_words_is_still_a_count():
+    table = read("counts_people.csv").astype(object).replace({7: "<10"})
+    call = partial(bl.Counts.from_table, outcome="travel", by="faculty")
+    assert stop_of(call, table).remedies[0].options == {"count": "people"}
+
+
 def test_a_diary_in_the_order_of_time_is_known_by_scores_that_are_alike():
     rng = np.random.default_rng(1)
     table = nested(rng, rng.integers(3, 25, 30)).sample(frac=1, random_state=rng)
@@ -89,6 +129,8 @@ def test_trials_in_words_are_scored_before_they_are_averaged():
     words = table.assign(y=np.where(table.y, "right", "wrong"))
     call = partial(bl.TwoRates.from_table, outcome="y", by="g", success="right")
     assert following("groupby", call, words).t == pytest.approx(t_of_means(table))
+    call = partial(bl.Counts.from_table, outcome="y", by="g")
+    assert following("groupby", call, table).t == pytest.approx(t_of_means(table))
 
 
 @pytest.mark.parametrize("more", [{}, {"independent": True}])
@@ -141,7 +183,7 @@ def test_counts_give_the_study_that_a_row_a_person_gives(seed):
         partial(bl.TwoRates.from_table, outcome="y", by="g", order=["c", "a"]),
         partial(bl.Counts.from_table, outcome="y", by="g"),
     ):
-        kept = {"k": ["row 5", "row 6"]}  # By luck, one can be the mean or sum of those above.
+        kept = {"k": [f"row {row}" for row in range(7)]}  # By luck, one can be a mean or a sum.
         assert repr(call(counts, count="k", keep=kept)) == repr(call(people))
 
 
@@ -160,7 +202,7 @@ def test_counts_of_ratings_are_given_a_row_a_person():
 
 def test_yes_or_no_before_and_after_leads_to_mcnemars_test():
     rows = [("no", "yes")] * 9 + [("yes", "no")] * 2 + [("yes", "yes"), ("no", "no")] * 7
-    table = pd.DataFrame(rows, columns=["before", "after"])
+    table = pd.DataFrame([*rows, ("no", None)], columns=["before", "after"])
     study = following("Paired", partial(bl.TwoRates.from_table, columns=[*table]), table)
     assert bl.significance_test(study).p == pytest.approx(stats.binomtest(9, 11).pvalue)
 
@@ -175,9 +217,10 @@ def test_two_lists_of_scores_are_groups_unless_they_go_together():
 
 
 @pytest.mark.parametrize("columns", [["g", "y"], ["participant", "age", "g", "y"]])
-def test_a_table_pasted_twice(columns):
+@pytest.mark.parametrize("copies", [2, 4])
+def test_a_table_pasted_again(columns, copies):
     table = read("two.csv").rename(columns={"group": "g", "score": "y"})[columns]
-    study = following("pasted", TWO_GROUPS, pd.concat([table, table], ignore_index=True))
+    study = following("pasted", TWO_GROUPS, pd.concat([table] * copies).sort_values("g"))
     assert repr(study) == repr(TWO_GROUPS(table))
 
 

@@ -66,7 +66,8 @@ class CheckedTable:
         self.row_labels = index if index.is_unique else pd.RangeIndex(len(table))
         has_labels = index.names != [None] or index.dtype.kind != "i"
         is_new = not {*index.names, "index"}.intersection(table.columns)
-        self.frame = table.reset_index() if has_labels and is_new else table
+        self._has_unique_index, self._has_index_as_column = index.is_unique, has_labels and is_new
+        self.frame = table.reset_index() if self._has_index_as_column else table
         self.drop = marks_by_column(drop, self.frame.columns, "drop")
         self.keep = marks_by_column(keep, self.frame.columns, "keep")
         self.independent = validate.flag(independent, "independent")
@@ -156,27 +157,28 @@ class CheckedTable:
         """The rows in which a cell of any column read so far was dropped."""
         return np.any(list(self.excluded.values()), axis=0)
 
-    def tidying(self, *, whole_rows: bool = True) -> list[str]:
-        """Code that makes the table hold what was read: numbers, without what was dropped.
+    def dropping(self) -> list[str]:
+        """Code that takes out the rows in which something was dropped, before a mean hides it."""
+        reset = f"table = table.reset_index({'' if self._has_index_as_column else 'drop=True'})"
+        rows = self.row_labels[self.excluded_rows()].tolist()
+        lines = [f"table = table.drop(index={rows!r})"] if rows else []
+        if not self._has_unique_index:
+            return [reset, *lines]
+        return [*lines, reset] if self._has_index_as_column else lines
 
-        It has to come before any averaging, which would hide a suspect.
-        """
-        lines = [] if self.frame.index.is_unique else ["table = table.reset_index(drop=True)"]
-        if whole_rows and (rows := self.row_labels[self.excluded_rows()].tolist()):
-            lines.append(f"table = table.drop(index={rows!r})")
-        for name, dropped in self.excluded.items():
+    def scoring(self) -> list[str]:
+        """Code that makes the columns of scores hold the numbers that they were read as."""
+        lines = []
+        for name, scores in self.scored.items():
             cells = self.frame[name]
-            if not whole_rows and (rows := self.row_labels[dropped].tolist()):
-                lines.append(f"table[{name!r}] = table[{name!r}].mask(table.index.isin({rows!r}))")
-            if name in self.scored:
-                read = pd.Series(self.scored[name], cells.astype(object))[
-                    ~dropped & cells.notna().array
-                ]
-                read = read[read != pd.to_numeric(read.index, errors="coerce")]
-                steps = {cell: None if np.isnan(x) else _plain(x) for cell, x in read.items()}
-                lines += [self._replacing(name, steps)] if steps else []
-                if steps or cells.dtype.kind not in "iuf":
-                    lines.append(f"table = table.astype({{{name!r}: float}})")
+            read = pd.Series(scores, cells.astype(object))[
+                ~self.excluded[name] & cells.notna().array
+            ]
+            read = read[read != pd.to_numeric(read.index, errors="coerce")]
+            steps = {cell: None if np.isnan(x) else _plain(x) for cell, x in read.items()}
+            lines += [self._replacing(name, steps)] if steps else []
+            if steps or cells.dtype.kind not in "iuf":
+                lines.append(f"table = table.astype({{{name!r}: float}})")
         return lines
 
     def _replacing(self, name: Name, cells: Mapping[Any, Any]) -> str:

@@ -1,20 +1,19 @@
 """The check that each person counts once, which every study of a table passes through."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
 from bayeslab.arrays import Flags, Floats, Integers
-from bayeslab.data import shapes
-from bayeslab.data.checked import CheckedTable, Name
+from bayeslab.data import regrouping, shapes
+from bayeslab.data.checked import CheckedTable, Mark, Name, marks_for
 from bayeslab.data.columns import as_name, names_people
-from bayeslab.data.stop import Remedy, Stop
+from bayeslab.data.regrouping import DIFFERENT
+from bayeslab.data.stop import Stop
 from bayeslab.formatting import listed
-
-_DIFFERENT = Remedy("each score is from a different person", {"independent": True})
 
 
 class Unit(NamedTuple):
@@ -55,8 +54,10 @@ def require_people(
         used, groups = used[first], [c[first] for c in groups if (c == c[first][who]).all()]
     else:
         in_use = [read[n] if n in read else _codes(table.frame[n], used) for n in table.excluded]
-        _require_no_copy(table, used, [*in_use, *others.values()])
+        _require_no_copy(table, used, in_use)
         if table.count is not None:
+            columns = dict(zip(table.excluded, in_use, strict=True)) | others
+            _require_no_totals(table, used, {n: c for n, c in columns.items() if n != table.count})
             return
         _require_no_counts(table, used, in_use, others)
     cells = shapes.combined([np.zeros_like(used), *groups])
@@ -71,16 +72,18 @@ def require_separate_people(table: CheckedTable, columns: list[Name], scores: Fl
     if pairs.shape[1] > rows.sum() / 2 and not table.independent:
         others = _labelling(table, np.flatnonzero(rows))
         labels = [name for name in others if _labels_rows(table.frame[name][rows])]
+        rows_have = "Every row has" if pairs.shape[1] == rows.sum() else "Most rows have"
         signs = {
             f"The column {labels[:1] and labels[0]!r} gives each row a label of its own": labels,
-            "Every row has both answers": "count" in table.offers and pairs.shape[1] == rows.sum(),
+            f"{rows_have} both answers": "count" in table.offers,
             "The scores in a row go together": _correlation_p(*pairs) < 0.01,
         }
         for sign in (sign for sign, applies in signs.items() if applies):
-            kind = "LinearModel" if columns[2:] else "Paired"
-            same = _compared(table, "a row is one person", kind, {"columns": columns})
+            same = regrouping.compared(
+                table, "a row is one person", not columns[2:], columns=columns
+            )
             raise Stop(
-                f"{sign}, so {listed(columns)} may be from the same people.", same, _DIFFERENT
+                f"{sign}, so {listed(columns)} may be from the same people.", same, DIFFERENT
             )
     require_people(table, rows)
 
@@ -122,29 +125,31 @@ def _correlation_p(x: Floats, y: Floats) -> float:
 def _require_once_each(
     table: CheckedTable, used: Integers, turns: Integers, keys: list[Name], has_conditions: bool
 ) -> None:
-    if (again := pd.Index(turns).duplicated()).any():
-        row, id = used[again.argmax()], keys[0]
-        raise Stop(
-            f"{table.place(id, row)} has {as_name(table.frame[id].iat[row])!r} again"
-            f"{' in the same condition' if has_conditions else ''}. Is the id mistyped, or does "
-            "another column tell those rows apart?",
-            _averaged(table, "each person's rows are trials, to be averaged", keys),
-            _first_only(keys),
-        )
+    if not (again := pd.Index(turns).duplicated()).any():
+        return
+    row, id = used[again.argmax()], keys[0]
+    groups = [
+        name
+        for name, codes in _labelling(table, used).items()
+        if codes.max() < shapes.FEWEST and pd.Index(shapes.combined([turns, codes])).is_unique
+    ]
+    raise Stop(
+        f"{table.place(id, row)} has {as_name(table.frame[id].iat[row])!r} again"
+        f"{' in the same condition' if has_conditions else ''}. Is the id mistyped, or does "
+        "another column tell those rows apart?",
+        regrouping.averaged(table, "each person's rows are trials, to be averaged", keys),
+        regrouping.first_only(table, keys),
+        *(regrouping.new_ids(table, id, group) for group in groups[:2]),
+    )
 
 
-def _require_no_copy(table: CheckedTable, used: Integers, columns: list[Integers]) -> None:
-    if copied := shapes.copied_rows(columns):
-        start = int(used[copied])
-        once = Remedy(
-            "the table was pasted more than once",
-            steps=[f"table = table.iloc[:{start}]"],
-            record="Rows that had been entered more than once were counted once.",
-        )
-        finding = (
-            f"From row {table.row_labels[start]} on, the table repeats its first {copied} rows."
-        )
-        raise Stop(finding, once, _DIFFERENT)
+def _require_no_copy(table: CheckedTable, used: Integers, in_use: list[Integers]) -> None:
+    fewest = 10 if table.count is None else 2  # Of a few answers, each can come twice by chance.
+    if shapes.copies(in_use, 2) > 1:
+        every = [_codes(column, used) for _, column in table.frame.items()]
+        if (copies := shapes.copies(every, fewest)) > 1:
+            finding = f"Every row of the table comes {copies} times, or a multiple of that."
+            raise Stop(finding, regrouping.one_copy(copies), DIFFERENT)
 
 
 def _require_no_counts(
@@ -152,24 +157,34 @@ def _require_no_counts(
 ) -> None:
     if len(in_use) == 1 and "count" not in table.offers:  # Scores that all differ are no sign.
         return
-    columns = {name: table.frame[name].iloc[used] for name in shapes.beside_tally(in_use, others)}
-    numbers = {name: c for name, c in columns.items() if c.dtype.kind in "iuf" and c.min() >= 0}
-    if counts := [n for n, c in numbers.items() if c.max() > 1 and not _labels_rows(c)][-3:]:
+    columns = (table.frame[name].iloc[used] for name in shapes.beside_tally(in_use, others))
+    if counts := [column.name for column in columns if _may_be_counts(column)][-3:]:
         raise Stop(
             f"These {len(used)} rows hold each combination of answers about once, so they may be a "
             f"table of counts, and not {len(used)} people.",
-            *(_counted_by(table, name) for name in reversed(counts)),
-            _DIFFERENT,
+            *(regrouping.counted_by(table, name) for name in reversed(counts)),
+            DIFFERENT,
         )
 
 
-def _counted_by(table: CheckedTable, name: Name) -> Remedy:
-    case = f"{name!r} says how many people a row stands for"
-    if "count" in table.offers:
-        return Remedy(case, {"count": name}, design={"count": name})
-    rows = f"table.loc[table.index.repeat(table[{name!r}].fillna(0))]"
-    step = f"table = {rows}[{list(table.excluded)!r}].reset_index(drop=True)"
-    return Remedy(case, steps=[*table.tidying(), step])
+def _may_be_counts(column: pd.Series) -> bool:
+    """Whether most cells start with a whole number, as "12" and "12 (29%)" do."""
+    numbers = column.map(as_name).str.extract(r"^(\d+)(?: |$)")[0].astype(float)
+    return numbers.count() > len(column) / 2 and numbers.max() > 1 and not _labels_rows(numbers)
+
+
+def _require_no_totals(table: CheckedTable, used: Integers, columns: dict[Name, Integers]) -> None:
+    """Stop at a level whose counts are the sums of those of the other levels."""
+    kept = marks_for(table.keep, table.count)
+    for name, codes in columns.items():
+        rest = shapes.combined(
+            [used * 0, *(c for n, c in columns.items() if n != name and n in table.excluded)]
+        )
+        rows = used[shapes.totals(codes, rest, table.people[used])]
+        marks: list[Mark] = [f"row {label}" for label in table.row_labels[rows]]
+        if not set(marks) <= set(kept):
+            what = f"may be a total: the counts for {as_name(table.frame[name].iat[rows[0]])!r} "
+            table.refuse(table.count, rows[0], f"{what}are the sums of the others.", marks)
 
 
 def _units(
@@ -180,16 +195,12 @@ def _units(
     apart = (scores - scores.groupby(cells).transform("mean")).to_numpy()
     units = []
     for name, codes in others.items():
-        known = codes >= 0
-        is_seen = np.bincount(codes[known]) > 0
-        values = (np.cumsum(is_seen) - 1)[codes[known]]
-        how = (
-            shapes.recurs_by_design(values, cells[known], apart[known])
-            if known.mean() > 0.5
-            else ""
-        )
+        if (known := codes >= 0).mean() <= 0.5:
+            continue
+        values = (np.cumsum(np.bincount(codes[known]) > 0) - 1)[codes[known]]
+        how = shapes.recurs_by_design(values, cells[known], apart[known])
         # No shape tells three people from three conditions, or shows one id that came twice.
-        if how or (names_people(name) and 1 < values.max(initial=0) < len(values) - 1):
+        if how or (names_people(name) and 1 < values.max() < len(values) - 1):
             signs = ("blocks" in how) + names_people(name) * (3 if how else 1)
             likeness = round(shapes.resemblance(values, apart[known]) + 0.2 * signs, 1)
             units.append(Unit(name, codes, how, likeness))
@@ -201,83 +212,22 @@ def _counted_again(
 ) -> Stop:
     (name, codes, how, _), rivals = units[0], [unit.name for unit in units[1:]]
     known, keys = codes >= 0, [name, *by]
-    count, turns = (
-        len(np.unique(codes[known])),
-        shapes.combined([codes[known], cells[known]]).max() + 1,
-    )
+    count = len(np.unique(codes[known]))
+    turns = shapes.combined([codes[known], cells[known]]).max() + 1
+    rows, whose = ("people", "classes") if has_id else ("rows", "people or classes")
     finding = (
-        f"The column {name!r} has only {count:,} different values for these {len(codes):,} "
-        f"{'people' if has_id else 'rows'}{how and f', and they recur {how}'}. If they are "
-        f"{'classes or teams' if has_id else 'people or classes'}, each may count only once."
+        f"The column {name!r} has only {count:,} different values for these {len(codes):,} {rows}"
+        f"{how and f', and they recur {how}'}. If they are {whose}, each may count only once."
         + (f" It could also be {listed(rivals, 3)} that tells them apart." if rivals else "")
     )
-    case = f"{name!r} tells the {'classes' if has_id else 'people or classes'} apart"
-    averaged = _averaged(table, case, keys)
-    if has_id:
-        remedies = [averaged._replace(options={"id": name}, design={"trials": name, "id": name})]
-    elif turns == count:
-        remedies = [averaged] if table.scored else []
-        remedies += [_first_only(keys)] if count > len(codes) / 2 or not remedies else []
+    case = f"{name!r} tells the {whose} apart"
+    means = regrouping.averaged(table, case, keys) if table.scored and turns < known.sum() else None
+    if has_id and means:
+        design = {**means.design, "id": name}
+        remedies = [means._replace(options={**means.options, "id": name}, design=design), DIFFERENT]
+    elif turns > count:
+        remedies = regrouping.in_several_groups(table, name, by, means)
     else:
-        trials = averaged if turns < known.sum() and table.scored else None
-        remedies = _in_several_groups(table, name, by, cells.max() + 1, trials)
-        if turns == known.sum():
-            restart = f"{_DIFFERENT.case}, as when ids start again in each group"
-            return Stop(finding, *remedies, _DIFFERENT._replace(case=restart))
-    return Stop(finding, *remedies, _DIFFERENT)
-
-
-def _in_several_groups(
-    table: CheckedTable, name: Name, by: Sequence[Name], groups: int, averaged: Remedy | None
-) -> list[Remedy]:
-    """The ways on for ids that come in more than one group. Any trials are `averaged` first."""
-    case = f"{name!r} tells them apart, and the same ones were in several conditions"
-    again = f"{name!r} tells them apart, but its ids start again in each"
-    first = averaged or Remedy("")
-    design = {"same": True, "id": name, **first.design}
-    if "id" in table.offers:
-        remedies = [Remedy(case, {"id": name}, first.steps, design=design)]
-        for one in by if by[1:] else ():
-            options, said = {"id": name, "between": one}, design | {"between": [one]}
-            remedies.append(Remedy(f"{again} level of {one!r}", options, first.steps, design=said))
-    elif len(table.scored) == 1:
-        which = {"outcome": next(iter(table.scored)), "by": by[0], "id": name}
-        kind = "Paired" if groups == 2 else "LinearModel"
-        same = _compared(table, case, kind, which | {"order": table.compared}, averaged)
-        remedies = [same._replace(design=design)]
-    else:
-        remedies = [_first_only([name])]
-    if averaged:
-        remedies.append(averaged._replace(case=f"{again} group", options=_DIFFERENT.options))
-    return remedies
-
-
-def _averaged(table: CheckedTable, case: str, keys: list[Name]) -> Remedy:
-    scores = list(table.scored)
-    mean = f"table = table.groupby({keys!r})[{scores!r}].mean().reset_index()"
-    remedy = Remedy(case, steps=[*table.tidying(), mean], design={"trials": keys[0]})
-    if (
-        "count" in table.offers and scores
-    ):  # Each person's yes and no have become their share of yes.
-        which = f"{scores[0]!r}, {keys[1]!r}, order={table.compared!r}" if keys[1:] else ""
-        call = f"TwoGroups.from_table(table, {which})"
-        call = call if which else f"OneGroup.from_table(table, {scores[0]!r}, null=0.5)"
-        return remedy._replace(instead=f"bl.{call}")
-    return remedy
-
-
-def _first_only(keys: list[Name]) -> Remedy:
-    step = f"table = table[~table.duplicated({keys!r}) | table[{keys[0]!r}].isna()]"
-    record = "Of the rows with the same id, only the first was used."
-    return Remedy("only each person's first row should count", steps=[step], record=record)
-
-
-def _compared(
-    table: CheckedTable, case: str, kind: str, which: dict[str, Any], averaged: Remedy | None = None
-) -> Remedy:
-    """The call that compares each person with themselves. For yes or no it is McNemar's test."""
-    options = ", ".join(f"{name}={value!r}" for name, value in which.items())
-    ranks = ".ranks" if kind == "Paired" and table.has_answers and not averaged else ""
-    call = f"bl.{kind}.from_table(table, {options}){ranks}"
-    steps = averaged.steps if averaged else table.tidying()
-    return Remedy(case, steps=steps, instead=call, design={"same": True})
+        first = regrouping.first_only(table, keys) if count > len(codes) / 2 or not means else None
+        remedies = [*filter(None, [means, first]), DIFFERENT]
+    return Stop(finding, *remedies)

@@ -58,4 +58,4 @@ def _are_strangers(
     df, unshared = (people - 1) * (count - 1), means.var(axis=1).mean() * people / (people - 1)
     shared = count * means.mean(axis=1).var()
     noise_df = turns.count().sum() - turns.ngroups
-    return bool(fdtrc(df, noise_df, unshared / noise) < 0.001 and shared < 2.5 * unshared)
+    return bool(fdtrc(df, noise_df, unshared / noise) < 0.02 and shared < 2.5 * unshared)

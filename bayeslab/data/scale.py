@@ -12,7 +12,7 @@ from bayeslab import validate
 from bayeslab.arrays import Floats
 from bayeslab.data.checked import CheckedTable, Marks, Name, Names, marks_for
 from bayeslab.data.codes import labelled_steps
-from bayeslab.data.columns import as_name, find_name, names_in
+from bayeslab.data.columns import as_name, find_name, names_in, numbered_labels
 from bayeslab.data.design import as_list
 from bayeslab.data.ratings import checked_levels, steps_in
 from bayeslab.data.stop import Blank, Remedy, Stop
@@ -78,6 +78,9 @@ class Scale(Result):
             raise ValueError(f"List each item once, not {listed(names)}.")
         turned = [*dict.fromkeys(find_name(item, names, "item") for item in as_list(reverse))]
         levels = _own_levels(checked, names) if levels is None else checked_levels(levels)
+        numbered = numbered_labels(levels) | {x: int(x) for x in levels if str(x).isdecimal()}
+        levels = [numbered[x] for x in levels] if {*levels} <= {*numbered} else levels
+        checked.offers.add("levels")
         if any(isinstance(level, str) for level in levels):
             low, high = 1.0, float(len(levels))
             answers = {item: _from_words(checked, item, [*map(as_name, levels)]) for item in names}

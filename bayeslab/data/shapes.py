@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtr, fdtrc, pdtrc
 
-from bayeslab.arrays import Floats, Integers
+from bayeslab.arrays import Flags, Floats, Integers
 
-FEWEST = 5  # Values. A column with fewer is taken for a factor, such as sex.
+FEWEST = 5  # Values. Fewer are taken for a factor, such as sex, unless four lie within the groups.
 _MANY = 12  # Fewer may be regions, or marks out of ten, unless each has roughly as many rows.
 _BEYOND_CHANCE = log(1e-4)  # Strict, because a table has many columns.
 _FULL = 0.75  # The share of its combinations that a table of counts has, as zeros may be left out.
@@ -25,11 +25,13 @@ def recurs_by_design(values: Integers, groups: Integers, scores: Floats) -> str:
     Their codes are in the values' own order, and the `scores` are measured from their group's mean.
     """
     sizes = np.bincount(values)
-    is_lopsided = len(sizes) < _MANY and sizes.max(initial=0) > 3 * sizes.min(initial=len(values))
-    if len(sizes) < FEWEST or is_lopsided or np.mean(sizes[values] > 1) < 2 / 3:
+    is_lopsided = len(sizes) < _MANY and sizes.max() > 1.5 * np.median(sizes)
+    if len(sizes) < FEWEST - 1 or is_lopsided or np.mean(sizes[values] > 1) < 2 / 3:
         return ""
     whose, where = np.divmod(np.unique(values * (groups.max() + 1) + groups), groups.max() + 1)
     groups_of = np.bincount(whose)  # In how many groups each value is found.
+    if len(sizes) < FEWEST and not len(whose) == len(sizes) > len(np.unique(where)) > 1:
+        return ""
     log_chances = {
         "in blocks": _log_chance_of_blocks(values, sizes, groups_of),
         "about equally often": _log_chance_of_evenness(sizes),
@@ -68,15 +70,18 @@ def beside_tally(in_use: list[Integers], others: Mapping[Hashable, Integers]) ->
     return list(left) if rows.max() + 1 == len(rows) >= _FULL * combinations else []
 
 
-def copied_rows(columns: list[Integers]) -> int:
-    """The number of rows that were pasted again below themselves, once or twice; or else 0."""
-    for times in (3, 2):
-        count, left_over = divmod(len(columns[0]), times)
-        if not left_over and all((column[count:] == column[:-count]).all() for column in columns):
-            copies = np.bincount(combined(columns))
-            if len(copies) >= FEWEST and copies.min() == times:
-                return count
-    return 0
+def copies(columns: list[Integers], fewest: int) -> int:
+    """How many times over the rows come, if at least the `fewest` of them differ."""
+    counts = np.bincount(combined(columns))
+    return int(np.gcd.reduce(counts)) if len(counts) >= fewest else 1
+
+
+def totals(levels: Integers, cells: Integers, counts: Floats) -> Flags:
+    """The rows of a level that has, in each of the `cells`, the sum of two or more other levels."""
+    for level in np.unique(levels) if len(np.unique(levels[counts > 0])) > 2 else ():
+        if not np.bincount(cells, np.where(levels == level, counts, -counts)).any():
+            return levels == level
+    return np.zeros(len(levels), dtype=bool)
 
 
 def combined(columns: list[Integers]) -> Integers:

@@ -51,8 +51,8 @@ def typed_counts(given: Any, answers: Names | None) -> pd.DataFrame:
     )
     if answers is not None and columns is not None and not isinstance(columns, pd.RangeIndex):
         table = _with_own_labels(table, [*map(as_name, columns)])
-    _require_no_totals(table.to_numpy(), table.index, "row", rows is not None)
-    _require_no_totals(table.to_numpy().T, table.columns, "column", table.columns[0] != "answer 1")
+    _require_no_totals(table.to_numpy(), table.index, "row")
+    _require_no_totals(table.to_numpy().T, table.columns, "column")
     return table
 
 
@@ -75,7 +75,10 @@ class AnswerReader:
                 numbers = table.frame[name].to_numpy(float, na_value=np.nan)
                 table.require_no_codes(name, numbers, one.notna())
         places = [one.set_categories(self.answers).codes for one in found]
-        return [np.where(place < 0, np.nan, place) for place in places]
+        read = [np.where(place < 0, np.nan, place) for place in places]
+        if len(self.answers) == 2:  # Then they are 0 and 1, which can be averaged.
+            table.scored, table.has_answers = dict(zip(columns, read, strict=True)), True
+        return read
 
 
 def _are_labelled(rows: Collection[object]) -> bool:
@@ -111,12 +114,13 @@ def _names(given: Names | None, count: int, kind: str) -> list[str]:
     return names
 
 
-def _require_no_totals(counts: Integers, names: pd.Index, kind: str, is_named: bool) -> None:
-    """A name settles whether the last line is a total. Without one, a sum is too good for luck."""
+def _require_no_totals(counts: Integers, names: pd.Index, kind: str) -> None:
+    """Refuse a last line that sums the others, if its name says so or that is too good for luck."""
     *others, last = counts
     is_sum = len(others) > 1 and np.array_equal(np.sum(others, axis=0), last)
     unlikely = is_sum and len(last) > 1 and last.sum() >= 30 and np.ptp(others, axis=0).any()
-    if is_sum and (_TOTAL.fullmatch(names[-1]) if is_named else unlikely):
-        how = f"name the {'rows, in a dictionary' if kind == 'row' else 'columns with answers='}"
-        real = "" if is_named else f" If it is real data, {how}."
-        raise ValueError(f"The last {kind} is the sum of the others. Leave totals out.{real}")
+    if is_sum and (unlikely or _TOTAL.fullmatch(names[-1])):
+        raise ValueError(
+            f"The last {kind} is the sum of the others. Leave totals out. If it is real data, put "
+            "it first."
+        )

@@ -87,7 +87,7 @@ def test_gorillas_trials(form, page):
     form.compare("Reaction Time", "Condition")
     assert serious_faults(page, ".bayeslab-live") == []
     form.root.get_by_role("combobox", name="only 8 different values").select_option(index=1)
-    expect(form.lead).to_contain_text("8 people or classes, each measured twice")
+    expect(form.lead).to_contain_text("8 people or classes, each with two averages")
     trials = pd.read_csv(FILES / "gorilla.csv").query("`Zone Type` == 'response_keyboard'")
     means = trials.pivot_table("Reaction Time", "Participant Private ID", "Condition")
     form.shows(stats.ttest_rel(means.congruent, means.incongruent))

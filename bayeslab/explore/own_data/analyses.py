@@ -4,7 +4,8 @@ from functools import partial
 from math import prod
 from typing import Any
 
-from bayeslab.data.split import conditions
+from bayeslab.data.split import conditions, groups
+from bayeslab.data.tallies import AnswerReader
 from bayeslab.explore.own_data import answers as a
 from bayeslab.explore.own_data.draft import Draft, Picture
 from bayeslab.explore.own_data.factors import groups_in, repeated_factors, usual_groups
@@ -20,7 +21,14 @@ _PLAIN = '.drop(columns="posterior")'  # A report has no use for that column of 
 
 
 def one_group(draft: Draft) -> None:
-    _means(draft, "OneGroup", ["t", "n"], **_given(draft, "outcome", "null"))
+    values = draft.values
+    null = values["chance" if values["kind"] == a.CATEGORIES else "null"]
+    if levels := values["levels"]:
+        if null not in range(1, len(levels) + 1):
+            steps = f"from 1 for {quoted(levels[0])} to {len(levels)} for {quoted(levels[-1])}"
+            raise Refusal(f"Type the number of one of the answers, {steps}.", "null")
+        null = levels[int(null) - 1]
+    _means(draft, "OneGroup", ["t", "n"], outcome=values["outcome"], null=null)
 
 
 def pairs(draft: Draft) -> None:
@@ -78,15 +86,8 @@ def two_rates(draft: Draft) -> None:
 
 
 def counts(draft: Draft) -> None:
-    by, columns = draft.values["by"], draft.values["columns"]
-    if columns:
-        as_numbers(draft, columns)
-        draft.script.run(
-            'study = bl.Counts(table.set_index({})[{}].dropna(how="all"))', by, columns
-        )
-    else:
-        which = _given(draft, "outcome", "by", "count")
-        draft.from_table("Counts.from_table", STUDY, **which, order=_order(draft, by))
+    by, which = draft.values["by"], _given(draft, "outcome", "by", "count")
+    draft.from_table("Counts.from_table", STUDY, **which, order=_order(draft, by))
     _describe_counts(draft, STUDY)
     draft.picture("The Answers" + " in Each Group" * bool(by), "counts", STUDY)
     _test_and_factor(draft)
@@ -343,9 +344,11 @@ def _order(draft: Draft, by: str | None) -> list[str] | None:
     usual = usual_groups(table, by)
     if chosen and set(chosen) != set(usual):
         return two or chosen
-    draft.tidy(
-        lambda checked: conditions(checked.counting(values["count"] or None), by, None, two=False)
-    )
+    if people := values["count"]:  # Then a group may also be a total.
+        which = values["outcome"], by, None, None
+        draft.tidy(lambda t: groups(t.counting(people), *which, two=False, read=AnswerReader()))
+    else:
+        draft.tidy(lambda checked: conditions(checked, by, None, two=False))
     return two or (chosen if chosen and chosen != usual else groups_in(draft.script["table"], by))
 
 

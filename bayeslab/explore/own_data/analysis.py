@@ -20,6 +20,7 @@ _NEEDED = {  # What to say while a list waits for a choice.
     "outcome": "Choose the column that holds your outcome.",
     "before": "Choose the column of scores from before the treatment.",
     "se": "Choose the column that has each effect's standard error, or its variance.",
+    "errors": "Say which they are. A column named vi or v usually holds variances.",
     "by": "Choose the column of groups or conditions. If there is none, the scores may be in "
     f"“{a.WIDE}”, or you may have one group.",
     "id": "Choose the column of ids, by which each person's scores are matched.",
@@ -66,9 +67,9 @@ def _require_answers(v: Settings, opened: Opened) -> None:
         (
             is_counted(v) and (v["same"] == a.SAME or v["layout"] == a.WIDE) and not v["success"],
             "kind",
-            "This design takes two categories, such as yes and no, in two conditions. If the "
-            f"answers have an order, choose “{a.ORDERED}”. If each person gave many, choose their "
-            "id under “Average the trials of”.",
+            "From the same people, or in a column for each group, the form takes two columns or "
+            f"conditions of two answers. If the answers have an order, choose “{a.ORDERED}”. If "
+            "each person gave many, choose their id under “Average the trials of”.",
         ),
         (
             v["question"] == a.PREDICT and not (v["covariates"] or v["also_by"]),

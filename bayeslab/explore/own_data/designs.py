@@ -50,6 +50,7 @@ DESIGNS = [  # The first that fits is taken.
     Design("paired answers", {a.SAME, "two", "rate"}, analyses.paired_answers, (), _D),
     Design("two rates", {"two", "rate"}, analyses.two_rates, (), (*_ONE_EFFECT, "smallest_rate")),
     Design("a table of counts", {"counted"}, analyses.counts),
+    Design("shares", {a.FIXED, a.CATEGORIES}, analyses.one_group, _THREE_WAYS, ("chance", *_D)),
     Design("one group", {a.FIXED}, analyses.one_group, _THREE_WAYS, ("null", *_D)),
     Design("pairs", {a.SAME, "two", "alone"}, analyses.pairs, _THREE_WAYS, _D),
     Design("repeated measures", {a.SAME}, analyses.linear_model, _TWO_WAYS, _MODEL),
@@ -73,5 +74,5 @@ def design_of(values: Settings) -> Design:
         "counted": counted,
         "rate": counted and values["success"] not in (None, a.EVERY_ANSWER),
     }
-    known = {values["question"], values["same"], *(name for name in traits if traits[name])}
+    known = {values["question"], values["same"], values["kind"], *filter(traits.get, traits)}
     return next(design for design in DESIGNS if design.traits <= known)

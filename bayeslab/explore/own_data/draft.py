@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from bayeslab import plot
 from bayeslab.data.checked import CheckedTable
 from bayeslab.data.stop import Stop
+from bayeslab.explore.own_data import answers as a
 from bayeslab.explore.own_data.doubts import Doubts
 from bayeslab.explore.own_data.script import Code, Script, call, literal
 from bayeslab.explore.refusal import Refusal
@@ -88,13 +89,16 @@ class Draft:
             return table
 
         table = self.settled(attempt)
-        for line in table.tidying(whole_rows=False):
-            self.script.run("{}", Code(line))
         for name, dropped in table.excluded.items():
-            invalid = (
-                f"In {quoted(name)}, we left out {count(dropped.sum(), 'value')} judged invalid."
-            )
-            self.notes += [invalid] if dropped.any() else []
+            if rows := table.row_labels[dropped].tolist():
+                masked = Code(f"table.index.isin({rows}){', 0' if name == table.count else ''}")
+                self.script.run("table[{0}] = table[{0}].mask({1})", name, masked)
+                invalid = (
+                    f"In {quoted(name)}, we left out {count(len(rows), 'value')} judged invalid."
+                )
+                self.notes += [invalid] if table.count in (None, name) else []
+        for line in table.scoring() if table.count is None else ():
+            self.script.run("{}", Code(line))
 
     def describe(
         self, n: int, between: Factors | None = None, within: Factors | None = None
@@ -104,8 +108,10 @@ class Draft:
         groups, times = (prod(map(len, some.values())) for some in (between, within))
         who = f"{int(n):,} people{' or classes' if values['trials'] else ''}"
         who += f" in {groups} groups" if between else ""
-        often = {1: "once", 2: "twice"}.get(times, f"{times} times")
-        sentences = [f"{who}, each measured {often}."]
+        often = "measured " + {1: "once", 2: "twice"}.get(times, f"{times} times")
+        if values["trials"] or values["question"] == a.TOGETHER:
+            often = f"with {count(times, 'average' if values['trials'] else 'measure')}"
+        sentences = [f"{who}, each {often}."]
         sentences += [f"The outcome is {quoted(values['outcome'])}."] if values["outcome"] else []
         for what, factors in (("groups", between), ("measures", within)):
             for name, levels in factors.items():

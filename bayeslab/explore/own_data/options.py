@@ -95,6 +95,9 @@ class Options:
     def se(self, v: Settings) -> list[str]:
         return _asked(self._unused(v, self._measures(v)), v["question"] == a.STUDIES)
 
+    def errors(self, v: Settings) -> list[str]:
+        return _asked([a.ERRORS, a.VARIANCES], v["se"])
+
     def study_names(self, v: Settings) -> list[str]:
         return _asked(self._unused(v, self._every(v)), v["question"] == a.STUDIES)
 

@@ -27,11 +27,13 @@ def prepare(draft: Draft) -> None:
             raise Refusal("There is a column of that name already.", f"scale_{i}")
         _score(draft, values[f"items_{i}"], name, f"levels_{i}", f"reversed_{i}")
     if values["kind"] == a.ORDERED and (values["method"] != a.RANKS or values["trials"]):
-        for column in _measures(values):
+        for column in (c for c in _measures(values) if not is_numeric(draft.script["table"][c])):
             _score(draft, [column], column, "levels")
         values["kind"] = a.NUMBERS
     values["levels"] = levels_in(values["levels"]) if values["kind"] == a.ORDERED else None
-    if values["trials"]:
+    if values["layout"] == a.CROSSTAB:
+        _lengthen(draft)
+    elif values["trials"]:
         _average_trials(draft)
     label = "" if values["question"] in a.UNNAMED else as_name(values["label"])
     if label and not values["outcome"]:
@@ -115,6 +117,16 @@ def _score(draft: Draft, items: list[str], name: str, box: str, ticks: str = "")
             draft.doubts.moves[ticks] = draft.doubts.moves.pop("reverse")
         raise error if isinstance(error, Refusal) else Refusal(str(error), box) from None
     draft.script.run("table[{}] = {}.scores", name, Code(variable))
+
+
+def _lengthen(draft: Draft) -> None:
+    """Give each count of a crosstab its own row, so that it is checked like any other."""
+    values, by = draft.values, draft.values["by"]
+    answer, people = (
+        f"{word} (all)" if word in draft.script["table"] else word for word in ("answer", "people")
+    )
+    draft.script.run("table = table.melt({}, {}, {}, {})", by, values["columns"], answer, people)
+    values |= {"outcome": answer, "count": people, "columns": []}
 
 
 def _average_trials(draft: Draft) -> None:

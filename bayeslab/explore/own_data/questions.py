@@ -60,6 +60,7 @@ def spelled_out(settings: Settings, read: Callable[[Settings], Frame]) -> dict[s
     given = SHORTHANDS.get(design, {}) | given
     if isinstance(given.get("levels"), list):
         given["levels"] = "; ".join(given["levels"])
+    given = {"errors": a.ERRORS} | given if given.get("se") else given
     two = [given[name] for name in ("first", "second") if given.get(name)]
     if not (design or two or {"by", "columns"} & given.keys()):
         return given
@@ -143,7 +144,7 @@ def _study(options: Options) -> dict[str, Control]:
         "before": _pick("Scores before treatment", options.before),
         "baseline": choice("The scores before", a.BASELINES),
         "se": _pick("Their errors", options.se),
-        "errors": choice("Those errors are", [a.ERRORS, a.VARIANCES]),
+        "errors": choice("Those errors are", options.errors),
         "study_names": _pick("Names of the studies", options.study_names, "none"),
         "units": choice("The effects are in", [a.IN_D, a.IN_UNITS]),
         "by": _pick("What do you compare it by?", options.by),
@@ -217,7 +218,6 @@ def visibility(options: Options) -> dict[str, Test]:
         **{f"{end}_{i}": partial(ranged, i) for end in ("from", "to") for i in a.FILTERS},
         **{f"{box}_{i}": itemgetter(f"items_{i}") for box in ("levels", "scale") for i in a.SCALES},
         "levels": lambda v: v["kind"] == a.ORDERED,
-        "errors": lambda v: v["question"] == a.STUDIES,
         "units": lambda v: v["question"] == a.STUDIES,
         "large": lambda v: v["question"] == a.STUDIES and v["units"] == a.IN_UNITS,
         "baseline": lambda v: v["question"] == a.TRIAL,

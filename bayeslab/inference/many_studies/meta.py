@@ -108,8 +108,9 @@ def _require_no_copies(found: Studies) -> None:
     if again.mean() > 0.1 and (again.sum() > 1 or isinstance(found.batch, Estimate)):
         places = np.flatnonzero(again)
         raise Stop(
-            f"{len(places)} of the {len(again)} studies have the same effect and error as an "
-            f"earlier one, the first of them number {places[0] + 1}. Each may count only once.",
+            f"Study {places[0] + 1} has the same effect and error as an earlier one"
+            f"{f', and so do {len(places) - 1} more' if places[1:].size else ''}. Each study may "
+            "count only once.",
             Remedy(
                 "they are rows of a table that were entered again",
                 steps=[f"table = table.drop(index=table.index[{places.tolist()}])"],
