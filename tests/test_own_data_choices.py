@@ -84,6 +84,7 @@ def test_a_choice_follows_a_column_that_is_renamed():
     assert "arm × years" in right and explorer.values["interactions"] == ["arm × years"]
     explorer.upload("a.csv", TWO.encode())
     explorer.set(**PREDICTED)
+    explorer.upload("a.csv", TWO.replace("56.2", "56,2").encode())  # It cannot be read.
     explorer.upload("a.csv", renamed.encode())
     assert "BF₊₀ = 6.3" in explorer.sentence
 

@@ -155,9 +155,12 @@ def _require_no_copy(table: CheckedTable, used: Integers, in_use: list[Integers]
 def _require_no_counts(
     table: CheckedTable, used: Integers, in_use: list[Integers], others: dict[Name, Integers]
 ) -> None:
-    if len(in_use) == 1 and "count" not in table.offers:  # Scores that all differ are no sign.
-        return
+    takes_count = "count" in table.offers
+    if sum(codes.max() > 0 for codes in in_use) < 2 - takes_count:
+        return  # Scores that all differ are no sign.
     columns = (table.frame[name].iloc[used] for name in shapes.beside_tally(in_use, others))
+    # Without count=, the remedy gives each person a row, so the numbers must not be too large.
+    columns = (c for c in columns if takes_count or (c.dtype.kind in "iuf" and c.sum() < 1e7))
     if counts := [column.name for column in columns if _may_be_counts(column)][-3:]:
         raise Stop(
             f"These {len(used)} rows hold each combination of answers about once, so they may be a "

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from bayeslab import validate
 from bayeslab.arrays import Floats, Numbers, Span
+from bayeslab.data.stop import Remedy, Stop
 from bayeslab.distributions.base import Distribution
 from bayeslab.distributions.families import Cauchy
 from bayeslab.distributions.from_scipy import Prior
@@ -169,11 +170,11 @@ class MeanComparison(AboutD, Rankable):
         return bool(self.samples)
 
     def _not_a_d(self, given: str, threshold: str, prior: str) -> ValueError:
-        first = "" if self.samples else "make the study from its scores or its means and SDs, and "
-        return ValueError(
-            f"This study is about d, which counts in SDs and is seldom over 2, but {given}. If "
-            f"that is in the units of the scores, {first}analyse study.difference: "
-            f"bl.verdicts(study.difference, {threshold}, prior={prior})."
+        case = "that is in the units of the scores"
+        case += "" if self.samples else ", and you make the study from its scores or means and SDs"
+        return Stop(
+            f"This study is about d, which counts in SDs and is seldom over 2, but {given}.",
+            Remedy(case, instead=f"bl.verdicts(study.difference, {threshold}, prior={prior})"),
         )
 
     def _with_observed(self, observed: Numbers) -> Self:

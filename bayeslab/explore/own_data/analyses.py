@@ -55,7 +55,6 @@ def two_groups(draft: Draft) -> None:
 def several_groups(draft: Draft) -> None:
     which = _given(draft, "outcome", "by", "columns") | {"order": _order(draft, draft.values["by"])}
     draft.from_table("Groups.from_table", STUDY, **which, equal_sds=_equal_sds(draft))
-    _describe(draft, draft.script[STUDY])
     _scores_picture(draft, STUDY)
     _test_and_factor(draft)
     draft.table("Comparisons of Each Pair of Groups", "pairs", "bl.pairwise_tests(study)")
@@ -64,7 +63,6 @@ def several_groups(draft: Draft) -> None:
 def one_rate(draft: Draft) -> None:
     values = draft.values
     draft.from_table("Binomial.from_table", STUDY, **_given(draft, "outcome", "success", "count"))
-    draft.describe(draft.script[STUDY].trials)
     prior, side = draft.script.let("prior", call("bl.Beta", 1, 1)), _alternative(draft)
     draft.result("test", "bl.significance_test", STUDY, null=values["chance"], **side)
     null = call("bl.Point", values["chance"])
@@ -80,7 +78,6 @@ def two_rates(draft: Draft) -> None:
     named = Code(f"dict(zip(study.names, {rows}))")
     answers = [draft.values["success"], f"not {draft.values['success']}"]
     tally = draft.script.let("tally", call("bl.Counts", named, answers=answers))
-    _describe_counts(draft, tally)
     draft.picture("The Answers in Each Group", "counts", tally)
     _verdicts(draft, STUDY, draft.values["smallest_rate"])
 
@@ -88,7 +85,6 @@ def two_rates(draft: Draft) -> None:
 def counts(draft: Draft) -> None:
     by, which = draft.values["by"], _given(draft, "outcome", "by", "count")
     draft.from_table("Counts.from_table", STUDY, **which, order=_order(draft, by))
-    _describe_counts(draft, STUDY)
     draft.picture("The Answers" + " in Each Group" * bool(by), "counts", STUDY)
     _test_and_factor(draft)
     draft.table("Number of People Who Gave Each Answer", "counts", "study.table")
@@ -112,7 +108,6 @@ def correlations(draft: Draft) -> None:
     options = _given(draft, "columns", "levels") | _alternative(draft)
     options["equal_sds"] = _equal_sds(draft)
     draft.from_table("correlations", RESULT, ranks=ranks, prior=prior, **options)
-    draft.describe(draft.script[RESULT].table["n"].max(), within={"": options["columns"]})
     draft.results.append(RESULT)
     logs = draft.script["result"].table["log_bf10"]
     best = draft.script.let("study", Code('result.studies[result.table["log_bf10"].idxmax()]'))
@@ -153,7 +148,6 @@ def trial(draft: Draft) -> None:
     which["interactions"] = _interactions(draft) if adjusted else Code("[]")
     which |= {"order": order, "equal_sds": equal_sds}
     draft.from_table("LinearModel.from_table", MODEL, **which)
-    draft.describe(script[MODEL].n, {by: order or []}, {"": [values["before"], values["outcome"]]})
     draft.picture("Scores After Treatment Against Those Before, With 95% Bands", "scores", MODEL)
     draft.check_picture = Picture("", "residuals", [MODEL], {})
     when = {"pre": values["before"], "post": values["outcome"], "by": by, "order": order}
@@ -179,6 +173,8 @@ def many_studies(draft: Draft) -> None:
     if gaps := int(script["table"][[effect, se]].isna().any(axis=1).sum()):
         script.run("table = table.dropna(subset={})", [effect, se])
         draft.notes.append(f"We left out {count(gaps, 'study', 'studies')} with missing data.")
+    if len(script["table"]) < 2:
+        raise Refusal("This takes a row for each of two or more studies.")
     root = " ** 0.5" if values["errors"] == a.VARIANCES else ""
     studies = Code(f"bl.Estimate(table[{literal(effect)}], table[{literal(se)}]{root})")
     options = _alternative(draft) | {"names": names and Code(call("table.get", names))}
@@ -189,10 +185,6 @@ def many_studies(draft: Draft) -> None:
         options |= {"h1": call("bl.Normal", 0, values["large"]), "spread": spread}
     meta = partial(draft.result, "result", "bl.meta_analysis", studies, **options)
     log = draft.settled(meta).log_bf_effect
-    draft.design = (
-        f"{len(script['table']):,} studies, with their effects in {quoted(effect)} and their "
-        f"{values['errors']} in {quoted(se)}."
-    )
     draft.picture("Each Study's Effect and the Mean Effect, With 95% Intervals", "forest", RESULT)
     draft.check_picture = Picture("", "funnel", [RESULT], {})
     words = evidence_words(log, names=("the predicted effect", "no effect"))
@@ -221,14 +213,8 @@ def _ranks_or_scores(draft: Draft, title: str = "") -> Code:
     """The study that the schools are to judge. Its picture comes first."""
     values = draft.values
     if values["source"] == a.PUBLISHED:
-        two = {"": ["the first", "the second"]}
-        if values["same"] == a.DIFFERENT:
-            draft.describe(values["n1"] + values["n2"], two)
-        else:
-            draft.describe(values["n"], within=None if values["question"] == a.FIXED else two)
         return STUDY
     study = Code("study.ranks") if values["method"] == a.RANKS else STUDY
-    _describe(draft, draft.script[study])
     if draft.script[study]._tally is None:
         _scores_picture(draft, study if draft.values["levels"] else STUDY, title)
     else:
@@ -246,10 +232,6 @@ def _model(draft: Draft) -> Any:
     which["interactions"] = _interactions(draft)
     which["equal_sds"] = _equal_sds(draft)
     model = draft.script[draft.from_table("LinearModel.from_table", MODEL, **which)]
-    fitted = model._fitted
-    draft.describe(
-        model.n, *({f.name: f.levels for f in some} for some in (fitted.between, fitted.within))
-    )
     levels = {name: len(factor.levels) for name, factor in model._fitted.factors.items()}
     cells = prod(levels.values())
     if cells > MOST_LINES * max(levels.values(), default=1):  # No picture has room for the fit.
@@ -259,25 +241,6 @@ def _model(draft: Draft) -> Any:
     _scores_picture(draft, MODEL, "The Scores and the Fitted Model, With Its 95% Intervals", along)
     draft.check_picture = Picture("", "residuals", [MODEL], {})
     return model
-
-
-def _describe(draft: Draft, study: Any) -> None:
-    """The design of a study that has its scores."""
-    scores = study._scores
-    levels, sizes = (
-        {draft.values["by"] or "": [*scores.columns]},
-        [*map(len, scores.columns.values())],
-    )
-    if scores.layout == "groups":
-        draft.describe(sum(sizes), levels if sizes[1:] else None)
-    else:
-        draft.describe(sizes[0], within=levels)
-
-
-def _describe_counts(draft: Draft, study: Code) -> None:
-    tally = draft.script[study].table
-    groups = {draft.values["by"] or "": [*tally.index]}
-    draft.describe(tally.to_numpy().sum(), groups if len(tally) > 1 else None)
 
 
 def _interactions(draft: Draft) -> list[str]:

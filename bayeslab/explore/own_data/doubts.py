@@ -22,7 +22,7 @@ class Doubts:
 
     def chosen(self, question: str, stop: Stop) -> Remedy:
         """The remedy that the student has chosen. Without one, the analysis ends here."""
-        ready = [r for r in stop.remedies if r.design or not _has_blank(r)]
+        ready = [r for r in stop.remedies if r.design or not (r.instead or _has_blank(r))]
         if not ready:
             raise stop
         remedies = {remedy.case[0].upper() + remedy.case[1:]: remedy for remedy in ready}

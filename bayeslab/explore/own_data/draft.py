@@ -1,8 +1,7 @@
 """An analysis as it is put together: its code, and the parts of its report."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from math import prod
 from typing import Any, NamedTuple, TypeVar
 
 from matplotlib.axes import Axes
@@ -10,16 +9,14 @@ from matplotlib.axes import Axes
 from bayeslab import plot
 from bayeslab.data.checked import CheckedTable
 from bayeslab.data.stop import Stop
-from bayeslab.explore.own_data import answers as a
 from bayeslab.explore.own_data.doubts import Doubts
 from bayeslab.explore.own_data.script import Code, Script, call, literal
 from bayeslab.explore.refusal import Refusal
-from bayeslab.prose.apa import count, quoted, series, software
+from bayeslab.prose.apa import count, quoted, software
 from bayeslab.prose.paragraph import Paragraph, joined
 from bayeslab.report.save import report_bytes
 
 Made = TypeVar("Made")
-Factors = Mapping[str, Sequence[str]]  # The levels of each.
 
 
 class Picture(NamedTuple):
@@ -44,7 +41,6 @@ class Draft:
     results: list[Code] = field(default_factory=list)
     tables: list[tuple[str, Code]] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)  # The first shows the data.
-    design: str = ""
     sentence: str = ""
     check: str = ""
     advice: str = ""
@@ -99,30 +95,6 @@ class Draft:
                 self.notes += [invalid] if table.count in (None, name) else []
         for line in table.scoring() if table.count is None else ():
             self.script.run("{}", Code(line))
-
-    def describe(
-        self, n: int, between: Factors | None = None, within: Factors | None = None
-    ) -> None:
-        """Say the design in words, so that a wrong answer in the form shows at once."""
-        between, within, values = between or {}, within or {}, self.values
-        groups, times = (prod(map(len, some.values())) for some in (between, within))
-        who = f"{int(n):,} people{' or classes' if values['trials'] else ''}"
-        who += f" in {groups} groups" if between else ""
-        often = "measured " + {1: "once", 2: "twice"}.get(times, f"{times} times")
-        if values["trials"] or values["question"] == a.TOGETHER:
-            often = f"with {count(times, 'average' if values['trials'] else 'measure')}"
-        sentences = [f"{who}, each {often}."]
-        sentences += [f"The outcome is {quoted(values['outcome'])}."] if values["outcome"] else []
-        for what, factors in (("groups", between), ("measures", within)):
-            for name, levels in factors.items():
-                sentences.append(
-                    f"The {what}{name and f' in {quoted(name)}'} are {series(levels)}."
-                )
-        if predictors := [*map(quoted, values["covariates"] + values["interactions"])]:
-            sentences.append(
-                f"The model {'also ' if groups * times > 1 else ''}has {series(predictors)}."
-            )
-        self.design = " ".join(sentences)
 
     def result(self, variable: str, function: str, *args: Any, **options: Any) -> Any:
         """Run an analysis whose paragraph goes into the report."""

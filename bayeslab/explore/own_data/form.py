@@ -20,6 +20,7 @@ from bayeslab.explore.own_data.analysis import Outcome, analyse
 from bayeslab.explore.own_data.designs import design_of
 from bayeslab.explore.own_data.doubts import in_words
 from bayeslab.explore.own_data.draft import Draft
+from bayeslab.explore.own_data.lead import design_words
 from bayeslab.explore.own_data.options import Options
 from bayeslab.explore.own_data.prepare import scale_names
 from bayeslab.explore.own_data.table import UPLOADS, Tables, keep_upload, parts_of
@@ -59,7 +60,7 @@ class OwnData(Explorer):
 
     def __init__(self, files: list[str], settings: Settings) -> None:
         self._tables = Tables(files)
-        self._unsaved = ""
+        self._unsaved = self._last_upload = ""
         self._analyse = lru_cache(maxsize=2)(
             lambda table, given: analyse(table, *json.loads(given))
         )
@@ -82,9 +83,8 @@ class OwnData(Explorer):
             shown_if=questions.visibility(options),
             shortcuts=questions.SHORTCUTS,
         )
-        for (
-            preset
-        ) in self.presets.values():  # It brings its own answers, and leaves the file alone.
+        # A preset brings its own answers, and leaves the choice of file alone.
+        for preset in self.presets.values():
             preset |= {"at": memory.place(preset), "contents": {}}
             del preset["file"]
 
@@ -118,8 +118,9 @@ class OwnData(Explorer):
         # A mended copy keeps the answers, apart from those about its suspects.
         held = {*mended.contents, *mended.contents.values()}
         is_copy = old.contents and all(held.intersection(one) for one in old.contents.items())
-        if is_copy and self.settings["source"] == a.FILE:
+        if self.settings["source"] == a.FILE and (is_copy or name == self._last_upload):
             new |= {name: self.settings[name] for name in self._blank} | {"doubts": {}}
+        self._last_upload = name
         self._go_to(new)
 
     def download(self) -> tuple[str, bytes]:
@@ -189,7 +190,7 @@ class OwnData(Explorer):
         return _HINT + page.preview(opened.table) + "".join(map(page.note, filter(None, notes)))
 
     def _lead(self, values: Settings) -> str:
-        return self._draft(values).design
+        return design_words(self._draft(values))
 
     def _below(self, values: Settings, narrow: bool) -> str:
         return self._write_up(self._draft(values), design_of(values).name, narrow)

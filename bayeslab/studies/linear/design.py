@@ -17,6 +17,7 @@ from bayeslab import validate
 from bayeslab.arrays import Floats, Integers, Numbers
 from bayeslab.data.columns import find_name
 from bayeslab.data.design import Factor, People
+from bayeslab.data.stop import Blank, Remedy, Stop
 from bayeslab.formatting import listed
 from bayeslab.numerics.least_squares import contrasts
 from bayeslab.studies.linear.errors import Errors
@@ -146,12 +147,12 @@ class Design:
     def _require_enough(self, count: int) -> None:
         validate.count(count, "The number of means and slopes", at_most=MOST_COLUMNS)
         gaps = self.people.left_out["dropped"]
-        after = f" That is after {gaps:,} were dropped for missing data." if gaps else ""
+        after = f" That is without the {gaps:,} dropped for missing data." if gaps else ""
         for cell in np.flatnonzero(self.sizes == 0)[: len(self.between)]:
-            raise ValueError(
+            raise Stop(
                 f"Nobody has {levels_text(self.between, cells_of(self.between)[cell])}.{after} "
-                "Every combination needs scores. Leave a level out with order=, or make one factor "
-                "of the combinations that you have."
+                "Every combination needs scores. You could make one factor of those that you have.",
+                Remedy("you can do without a level", {"order": Blank("{...}")}),
             )
         if self.n <= count:
             raise ValueError(
