@@ -456,6 +456,7 @@ def test_a_number_with_its_label_is_the_number():
     unsure = bl.read_table("q\n1\n2\n4\n3\n5\n6 - Don't know")
     with pytest.raises(ValueError, match="looks like a code"):
         bl.OneGroup.from_table(unsure, "q")
+    assert bl.read_table("q\n1\n2\n99 - Refused", missing=99).q.count() == 2
     with pytest.warns(UserWarning, match="'5 or more' among the numbers"):
         bl.read_table("children\n1\n2\n0\n5 or more")
 

@@ -105,3 +105,8 @@ def test_levels_with_numbers_in_them_keep_those_numbers():
     levels = ["0 - Not at all", "1", "2", "3 - Nearly every day"]
     table = pd.DataFrame({"a": levels, "b": levels})
     assert [*bl.Scale.from_table(table, ["a", "b"], levels=levels).scores] == [0, 1, 2, 3]
+
+
+def test_labels_in_the_cells_do_not_say_which_steps_nobody_chose():
+    table = bl.read_table("a,b\n2 - No,3\n3,4\n4,3\n3,4\n5 - Very,5 - Very\n4,2 - No")
+    assert "nobody chose" in stop_of(bl.Scale.from_table, table, items=["a", "b"]).finding

@@ -11,6 +11,7 @@ from bayeslab import validate
 from bayeslab.arrays import Flags, Floats
 from bayeslab.data.codes import has_shape_of_code, suspected_codes
 from bayeslab.data.columns import (
+    CELL_LABELS,
     as_name,
     find_name,
     gist,
@@ -118,7 +119,10 @@ class CheckedTable:
         """What a column's numbers mean, from its file or from cells such as "7 - Extremely"."""
         column = self.frame[name]
         written = numbered_labels(() if column.dtype.kind in "biuf" else column.unique())
-        return {code: text for text, code in written.items()} | value_labels(self.frame, name)
+        read = self.frame.attrs.get(CELL_LABELS, {}).get(name, {})
+        return (
+            {code: text for text, code in written.items()} | read | value_labels(self.frame, name)
+        )
 
     def require_no_codes(self, name: Name, numbers: Floats, rows: Flags) -> None:
         """Refuse a likely code for a gap in these `rows`, unless it is said to be real."""

@@ -32,7 +32,8 @@ def has_shape_of_code(text: str) -> bool:
 def labelled_steps(labels: Mapping[float, str]) -> list[float]:
     """The steps of the rating scale that some labels mark out, or none if they do not."""
     codes = [code for code, label in sorted(labels.items()) if not _NO_ANSWER.search(label)]
-    if len(codes) != 2:  # Two labels are the ends of the scale.
+    are_ends = len(codes) == 2 and codes[1] - codes[0] <= 10
+    if not are_ends:
         codes = list(_longest_run(np.array(codes)))
     return list(range(int(codes[0]), int(codes[-1]) + 1)) if codes[1:] else []
 

@@ -9,7 +9,8 @@ import pandas as pd
 
 from bayeslab.formatting import listed
 
-VALUE_LABELS = "value_labels"  # The key in a table's `attrs` for what its codes mean.
+VALUE_LABELS = "value_labels"  # The key in a table's `attrs` for what an SPSS file's codes mean.
+CELL_LABELS = "cell_labels"  # And that for labels that stood in its cells, as in "7 - Extremely".
 _ID_HEADING = re.compile(
     r"(participante?|subj(ect)?|sub|sujeto?|person|patient|respondent|student|pupil|athlete|player"
     r"|child|user|worker|animal|rat|mouse|pp[nt]?|vpn?|versuchsperson|proband|teilnehmer|prolific)"
@@ -32,7 +33,7 @@ def find_name(wanted: Hashable, names: Collection[Found], kind: str = "column") 
 
 
 def value_labels(table: pd.DataFrame, name: Hashable) -> dict[float, str]:
-    """What a column's codes mean, if its file said so."""
+    """What a column's codes mean, if the table came from an SPSS file."""
     return table.attrs.get(VALUE_LABELS, {}).get(name, {})
 
 

@@ -12,7 +12,7 @@ from bayeslab import validate
 from bayeslab.arrays import Floats
 from bayeslab.data.checked import CheckedTable, Marks, Name, Names, marks_for
 from bayeslab.data.codes import labelled_steps
-from bayeslab.data.columns import as_name, find_name, names_in, numbered_labels
+from bayeslab.data.columns import as_name, find_name, names_in, numbered_labels, value_labels
 from bayeslab.data.design import as_list
 from bayeslab.data.ratings import checked_levels, steps_in
 from bayeslab.data.stop import Blank, Remedy, Stop
@@ -65,7 +65,7 @@ class Scale(Result):
 
         `levels` lists every answer that was possible, from the lowest to the highest, even one that
         nobody gave. Words are scored from 1 up. Two numbers, such as `[0, 100]`, are the ends of a
-        slider. Leave `levels` out only if the file has labels for them, as SPSS files do. `name`
+        slider. Leave `levels` out only for an SPSS file that has labels for them. `name`
         is what the score is called in a report.
 
         It stops at an answer off the scale, and at an item that runs against the rest. `drop` and
@@ -231,7 +231,11 @@ def _own_levels(table: CheckedTable, names: list[Name]) -> list[Any]:
     for name in names:
         kind = table.frame[name].dtype
         is_ordered = isinstance(kind, pd.CategoricalDtype) and kind.ordered
-        known.add(tuple(kind.categories if is_ordered else labelled_steps(table.labels(name))))
+        known.add(
+            tuple(
+                kind.categories if is_ordered else labelled_steps(value_labels(table.frame, name))
+            )
+        )
     if len(known := known - {()}) == 1:
         return list(known.pop())
     given = dict.fromkeys(text for name in names for text in names_in(table.frame, name).categories)

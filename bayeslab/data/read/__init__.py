@@ -12,7 +12,7 @@ import pandas as pd
 
 from bayeslab import validate
 from bayeslab.data.checked import Marks, marks_by_column, marks_for
-from bayeslab.data.columns import VALUE_LABELS, place
+from bayeslab.data.columns import CELL_LABELS, place
 from bayeslab.data.read.cells import MOST_BYTES, as_number, as_text
 from bayeslab.data.read.layout import find_table
 from bayeslab.data.read.spss import spss_table
@@ -101,7 +101,7 @@ def read_with_notes(source: Source, **options: Any) -> tuple[pd.DataFrame, list[
     columns = {name: read(name) for name in cells}
     table = pd.DataFrame({name: column for name, (column, _) in columns.items()})
     if labels := {name: some for name, (_, some) in columns.items() if some}:
-        table.attrs[VALUE_LABELS] = labels
+        table.attrs[CELL_LABELS] = labels
     for name, column in table.select_dtypes("number").iloc[:, -10:].items():
         for row, why in suspected_summaries(table, column.to_numpy(dtype=float)).items():
             note = f"{where(name, row)} may be a summary: {why}. It was kept for now."

@@ -46,11 +46,6 @@ def read_column(
         if text in marks or GAP_ANYWHERE.fullmatch(text) or marked & {*readings[i].values()}:
             texts[i], readings[i] = "", {}
     words = [i for i, text in enumerate(texts) if not readings[i] and not is_gap(text)]
-    steps = numbered_labels(texts[i] for i in words) if any(readings) else {}
-    for i in [i for i in words if texts[i] in steps]:  # As "7 - Extremely" is, beside a plain 6.
-        readings[i] = as_number(steps[texts[i]])
-        words.remove(i)
-    labels = {float(step): text for text, step in steps.items()}
     unit = _UNIT.search(texts[words[0]]) if len(words) >= 5 and not any(readings) else None
     if unit and all(_UNIT.findall(texts[i]) == [unit[1]] for i in words):  # A few may be groups.
         bare = [as_number(_UNIT.sub("", text)) for text in texts]
@@ -70,6 +65,11 @@ def read_column(
         doubtful = [i for i, text in enumerate(texts) if text.upper() in ("NA", "N/A")]
         notes += [note(i, ", and it was kept as a name") for i in doubtful]
         return pd.Series([texts[code] or None for code in codes.tolist()]), {}
+    steps = numbered_labels(texts[i] for i in words)  # As "7 - Extremely" is, beside a plain 6.
+    for i in [i for i in words if texts[i] in steps]:
+        readings[i] = {} if steps[texts[i]] in marked else as_number(steps[texts[i]])
+        words.remove(i)
+    labels = {float(step): text for text, step in steps.items()}
     if not (mark := decimal_mark([reading for reading in readings if reading])):
         i = next(i for i, reading in enumerate(readings) if len({*reading.values()}) > 1)
         raise Stop(
