@@ -75,7 +75,7 @@ def test_every_box_takes_what_is_typed(notebook, name):
         frame = twin.frame(twin.start | changes)
         if not (keys := [key for key in untried if frame.picture and key not in frame.hidden]):
             continue
-        twin.set(**{key: v for key, v in (twin.start | changes).items() if key != "seed"})
+        twin.settings = frame.settings
         for pressed in filter(None, ["Reset", label]):
             live.get_by_role("button", name=pressed, exact=True).click()
         if option:
@@ -213,7 +213,8 @@ def test_moving_a_slider_while_a_cell_draws_leaves_its_figure_whole(notebook):
     live = show(notebook, "e = bl.explore.first_slider()\ne")
     cell = (
         "import time\nfrom matplotlib import pyplot\npyplot.plot([1, 2])\nprint('drawing')\n"
-        "while e.settings['patients'] != 10: time.sleep(0.05)\n"
+        "end = time.time() + 90\n"  # If this test fails, the next must still get the kernel.
+        "while e.settings['patients'] != 10 and time.time() < end: time.sleep(0.05)\n"
         "time.sleep(0.5)\nprint(len(pyplot.gca().lines), 'line')"
     )
     notebook.evaluate(f"cell => void ({_RUN_IN_CELL})(cell)", [2, cell])
