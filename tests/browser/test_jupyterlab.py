@@ -211,6 +211,8 @@ def test_moving_a_slider_while_a_cell_draws_leaves_its_figure_whole(notebook):
     kernel = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
     notebook.evaluate(f"{kernel}.commsOverSubshells = 'perCommTarget'")
     live = show(notebook, "e = bl.explore.first_slider()\ne")
+    slider(live, "Patients seen").press("ArrowRight")
+    expect(live).to_contain_text("After 3")  # A cell that starts before the subshell can block it.
     cell = (
         "import time\nfrom matplotlib import pyplot\npyplot.plot([1, 2])\nprint('drawing')\n"
         "end = time.time() + 90\n"  # If this test fails, the next must still get the kernel.
