@@ -42,7 +42,7 @@ def marks_by_column(given: Marks, columns: pd.Index, option: str) -> dict[Name, 
     for name, some in given.items() if isinstance(given, Mapping) else [(None, given)]:
         several = some if isinstance(some, Iterable) and not isinstance(some, str) else [some]
         marks[None if name is None else find_name(name, columns)] = [
-            mark if isinstance(mark, str) else _plain(validate.number(mark, option))
+            mark if isinstance(mark, str) else as_mark(validate.number(mark, option))
             for mark in several
             if mark is not None
         ]
@@ -131,7 +131,7 @@ class CheckedTable:
         if codes := [code for code in suspected_codes(numbers, labels) if code in doubted]:
             label = f" ({labels[codes[0]]!r})" if codes[0] in labels else ""
             what = f"has {codes[0]:g}{label}, which looks like a code for a missing score."
-            self.refuse(name, np.argmax(numbers == codes[0]), what, [*map(_plain, codes)])
+            self.refuse(name, np.argmax(numbers == codes[0]), what, [*map(as_mark, codes)])
 
     def names(self, name: Name, meant: Names = (), *, are_scores: bool = False) -> pd.Categorical:
         """A column of groups, ids or answers, as text. No name in `meant` is taken for a slip."""
@@ -179,7 +179,7 @@ class CheckedTable:
                 ~self.excluded[name] & cells.notna().array
             ]
             read = read[read != pd.to_numeric(read.index, errors="coerce")]
-            steps = {cell: None if np.isnan(x) else _plain(x) for cell, x in read.items()}
+            steps = {cell: None if np.isnan(x) else as_mark(x) for cell, x in read.items()}
             lines += [self._replacing(name, steps)] if steps else []
             if steps or cells.dtype.kind not in "iuf":
                 lines.append(f"table = table.astype({{{name!r}: float}})")
@@ -284,5 +284,6 @@ def may_be_gap(name: str) -> bool:
     return name.upper() in ("NA", "N/A") or has_shape_of_code(name)
 
 
-def _plain(number: float) -> float:
+def as_mark(number: float) -> float:
+    """A number as a user would type it in an option: 999, and not 999.0."""
     return int(number) if number.is_integer() else float(number)

@@ -133,14 +133,15 @@ def _by_person(
     scored = rows.wanted & ~np.isnan(scores)
     for row in np.flatnonzero(ids.isna() & scored & ~table.excluded[id]):
         raise ValueError(f"{table.place(id, row)} is blank, so its score belongs to nobody.")
-    apart = [rows.codes[str(name)] for name in between or ()]
-    known = rows.wanted & ids.notna() & ~np.isnan(sum(apart, np.zeros(len(scores))))
+    apart = [factor for factor in rows.factors if factor.name in map(str, between or ())]
+    group = _combined(apart, rows.codes, len(scores))
+    known = rows.wanted & ids.notna() & ~np.isnan(group)
     if between is None:
         levels = {name: rows.codes[str(name)][known] for name in by}
         require_no_restart(id, ids[known], levels, scores[known])
-    keys = np.transpose([*apart, ids.codes])[known]
-    _, first, who = np.unique(keys, axis=0, return_index=True, return_inverse=True)
-    who, names = who.ravel(), pd.Index(ids[known][first])
+    keys = (group * len(ids.categories) + ids.codes)[known]
+    _, first, who = np.unique(keys, return_index=True, return_inverse=True)
+    names = pd.Index(ids[known][first])
 
     def of_each_person(values: Floats) -> tuple[Floats, Flags]:
         """A value of theirs, and whether they have others."""
@@ -174,7 +175,8 @@ def _by_person(
     usable = np.isfinite(condition + scores[known])
     shape = len(names), prod(len(factor.levels) for factor in repeated)
     places = who[usable] * shape[1] + condition[usable].astype(np.intp)
-    used = np.isin(np.arange(len(scores)), np.flatnonzero(known)[usable])
+    used = known.copy()
+    used[known] = usable
     within = [name for name, factor in zip(by, factors, strict=True) if factor.within]
     require_people(table, used, by, [id, *(between or ())], within)
     wide = np.full(shape, np.nan)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr
 
 from bayeslab.arrays import Flags, Floats, Integers
 from bayeslab.data import regrouping, shapes
@@ -14,6 +13,7 @@ from bayeslab.data.columns import as_name, names_people
 from bayeslab.data.regrouping import DIFFERENT
 from bayeslab.data.stop import Stop
 from bayeslab.formatting import listed
+from bayeslab.numerics.tails import r_p_value
 
 
 class Unit(NamedTuple):
@@ -68,24 +68,23 @@ def require_people(
 def require_separate_people(table: CheckedTable, columns: list[Name], scores: Floats) -> None:
     """Stop at columns that are to be separate groups, if a row seems to be one person."""
     rows = np.asarray(~np.isnan(scores).all(axis=0))
-    pairs = scores[:2, ~np.isnan(scores[:2]).any(axis=0)]
-    if pairs.shape[1] > rows.sum() / 2 and not table.independent:
-        others = _labelling(table, np.flatnonzero(rows))
-        labels = [name for name in others if _labels_rows(table.frame[name][rows])]
-        rows_have = "Every row has" if pairs.shape[1] == rows.sum() else "Most rows have"
-        signs = {
-            f"The column {labels[:1] and labels[0]!r} gives each row a label of its own": labels,
-            f"{rows_have} both answers": "count" in table.offers,
-            "The scores in a row go together": _correlation_p(*pairs) < 0.01,
-        }
-        for sign in (sign for sign, applies in signs.items() if applies):
-            same = regrouping.compared(
-                table, "a row is one person", not columns[2:], columns=columns
-            )
-            raise Stop(
-                f"{sign}, so {listed(columns)} may be from the same people.", same, DIFFERENT
-            )
+    if not table.independent and (sign := _sign_of_pairs(table, rows, scores)):
+        same = regrouping.compared(table, "a row is one person", not columns[2:], columns=columns)
+        raise Stop(f"{sign}, so {listed(columns)} may be from the same people.", same, DIFFERENT)
     require_people(table, rows)
+
+
+def _sign_of_pairs(table: CheckedTable, rows: Flags, scores: Floats) -> str:
+    pairs = scores[:2, ~np.isnan(scores[:2]).any(axis=0)]
+    if pairs.shape[1] <= rows.sum() / 2:
+        return ""
+    for name in _labelling(table, np.flatnonzero(rows)):
+        if _labels_rows(table.frame[name][rows]):
+            return f"The column {name!r} gives each row a label of its own"
+    if "count" in table.offers:
+        rows_have = "Every row has" if pairs.shape[1] == rows.sum() else "Most rows have"
+        return f"{rows_have} both answers"
+    return "The scores in a row go together" if _correlation_p(*pairs) < 0.01 else ""
 
 
 def _codes(column: pd.Series, used: Integers) -> Integers:
@@ -118,8 +117,7 @@ def _correlation_p(x: Floats, y: Floats) -> float:
     """Of a positive correlation. Lists that were each sorted have one too, which means nothing."""
     if len(x) < 4 or any((np.diff(v) >= 0).all() or (np.diff(v) <= 0).all() for v in (x, y)):
         return 1
-    r = np.corrcoef(x, y)[0, 1]
-    return float(stdtr(len(x) - 2, -r * np.sqrt((len(x) - 2) / max(1 - r**2, 1e-12))))
+    return r_p_value(np.corrcoef(x, y)[0, 1], len(x) - 2, "greater")
 
 
 def _require_once_each(

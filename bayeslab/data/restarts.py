@@ -15,9 +15,11 @@ def require_no_restart(
     id: Name, names: pd.Categorical, factors: Mapping[Name, Floats], scores: Floats
 ) -> None:
     """Stop if a factor that seems to be repeated has different people in each level."""
+    if len(factors) < 2:
+        return
     by_length = np.argsort(names.categories.str.len(), kind="stable")  # So P9 comes before P10.
     ids = np.argsort(by_length)[names.codes]
-    for name, levels in factors.items() if len(factors) > 1 else ():
+    for name, levels in factors.items():
         known = ~np.isnan(levels)
         held = np.zeros((len(by_length), int(levels[known].max(initial=0)) + 1), dtype=bool)
         held[ids[known], levels[known].astype(int)] = True  # Whether each id is in each level.

@@ -1,16 +1,14 @@
 """A questionnaire's items, made into one score for each person."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr
 
 from bayeslab import validate
 from bayeslab.arrays import Floats
-from bayeslab.data.checked import CheckedTable, Marks, Name, Names, marks_for
+from bayeslab.data.checked import CheckedTable, Marks, Name, Names, as_mark, marks_for
 from bayeslab.data.codes import labelled_steps
 from bayeslab.data.columns import as_name, find_name, names_in, numbered_labels, value_labels
 from bayeslab.data.design import as_list
@@ -18,6 +16,7 @@ from bayeslab.data.ratings import checked_levels, steps_in
 from bayeslab.data.stop import Blank, Remedy, Stop
 from bayeslab.formatting import listed
 from bayeslab.numerics.reliability import cronbachs_alpha, mcdonalds_omega, pairwise_covariance
+from bayeslab.numerics.tails import r_p_value
 from bayeslab.prose import apa
 from bayeslab.prose.paragraph import joined, say
 from bayeslab.prose.references import cite
@@ -28,7 +27,6 @@ __all__ = ["Scale"]
 MOST_ITEMS = 500
 
 
-@dataclass(frozen=True, repr=False, eq=False, init=False)
 class Scale(Result):
     """Each person's mean answer to a questionnaire's items, and how reliable that score is.
 
@@ -95,14 +93,9 @@ class Scale(Result):
         if np.isnan(matrix).all():
             raise ValueError(f"Nobody has answered {listed(names)}.")
         scale = cls.__new__(cls)
-        dropped = int(np.sum([checked.excluded[item] for item in names]))
-        vars(scale).update(
-            _answers=pd.DataFrame(matrix, table.index, names),
-            _reversed=turned,
-            _ends=ends,
-            _excluded=dropped,
-        )
-        vars(scale).update(_name=as_name(name))
+        scale._answers = pd.DataFrame(matrix, table.index, names)
+        scale._reversed, scale._ends, scale._name = turned, ends, as_name(name)
+        scale._excluded = int(np.sum([checked.excluded[item] for item in names]))
         scale._require_one_direction(checked)
         return scale
 
@@ -152,7 +145,7 @@ class Scale(Result):
             spread, df = rest @ covariance @ rest, self._answers[name].count() - 2
             r = max(-1, covariance[place] @ rest / sds[place] / spread**0.5) if spread > 0 else 0
             if r < 0 < df:
-                found[name] = r, stdtr(df, r * np.sqrt(df / max(1 - r**2, 1e-12)))
+                found[name] = r, r_p_value(r, df, "less")
         return found
 
     def _require_one_direction(self, table: CheckedTable) -> None:
@@ -262,8 +255,7 @@ def _from_numbers(table: CheckedTable, name: Name, steps: Floats) -> Floats:
         label = table.labels(name).get(answer := answers[row])
         what = f"has {answer:g}{f' ({label!r})' if label else ''}, which is not on the scale from "
         what += f"{steps[0]:g} to {steps[-1]:g}."
-        mark = int(answer) if answer.is_integer() else float(answer)
-        table.refuse(name, row, what, [mark], real=bool(between[row]))
+        table.refuse(name, row, what, [as_mark(answer)], real=bool(between[row]))
     return np.where(table.excluded[name], np.nan, answers)
 
 

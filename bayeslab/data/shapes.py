@@ -103,9 +103,8 @@ def _log_chance_of_blocks(values: Integers, sizes: Integers, groups_of: Integers
 
 def _log_chance_of_evenness(sizes: Integers) -> float:
     """Of sizes so alike, if they vary under half as much as chance would make them."""
-    noise = (
-        sizes.mean() - 1
-    )  # The variance by chance, as a value that is seen has at least one row.
+    # The variance by chance, as a value that is seen has at least one row.
+    noise = sizes.mean() - 1
     if sizes.var(ddof=1) > noise / 2:
         return 0
     squares = len(sizes) * (sizes.var() + 1 / 12)  # Sizes are whole, so a tie can be luck.

@@ -18,6 +18,11 @@ def t_p_value(t: Numbers, df: Numbers, alternative: str = "two-sided") -> Number
     return plain(special.stdtr(df, t if alternative == "less" else -t))
 
 
+def r_p_value(r: float, df: float, alternative: str) -> float:
+    """The p value of a correlation, even a perfect one."""
+    return float(t_p_value(r * np.sqrt(df / max(1 - r**2, 1e-12)), df, alternative))
+
+
 def critical_t(p: Numbers, df: Numbers) -> Numbers:
     """The t that has this two-sided p value. For a one-sided p, pass twice that."""
     return plain(-special.stdtrit(df, p / 2))

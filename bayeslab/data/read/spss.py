@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from bayeslab.data.checked import Marks, marks_by_column, marks_for
+from bayeslab.data.checked import Marks, as_mark, marks_by_column, marks_for
 from bayeslab.data.codes import labelled_steps, suspected_codes
 from bayeslab.data.columns import VALUE_LABELS
 from bayeslab.data.read.cells import as_number, as_text, require_size
-from bayeslab.data.stop import Blank, Remedy, Stop
+from bayeslab.data.stop import Remedy, Stop
 
 
 def spss_table(
@@ -63,7 +63,7 @@ def spss_table(
                 Stop(
                     f"In the column {name!r}, {code:g} is labelled {labels[code]!r} but is not "
                     "declared missing.",
-                    Remedy("it marks a gap", {"missing": {name: [Blank(f"{code:g}")]}}),
+                    Remedy("it marks a gap", {"missing": {name: [as_mark(code)]}}),
                 )
                 for code in labels.keys() & suspected_codes(column.to_numpy(), labels)
             ]

@@ -30,7 +30,7 @@ def usual_groups(table: pd.DataFrame, column: str) -> list[str]:
     slips |= {name for name in every if may_be_gap(name) or sizes[name] == 1 < sizes.max() - 1}
     usual = [name for name in every if name == commonest[gist(name)] and name not in slips]
     if len(usual) == 2:  # The sign of a difference must not depend on the order of the rows.
-        return [name for name in names_in(table, column).categories if name in usual]
+        return [name for name in sizes.index if name in usual]
     return usual if len(usual) > 1 else every
 
 

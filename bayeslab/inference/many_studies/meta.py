@@ -123,9 +123,9 @@ def _require_no_copies(found: Studies) -> None:
 def _require_no_variances(found: Studies) -> None:
     """Stop if the effects scatter quite unlike their errors, and much like the errors' roots."""
     df = len(found.errors) - 1
+    # Counting each study by its error weights it as if that error were a variance.
     given, rooted = (
-        weights @ (found.observed - np.average(found.observed, weights=weights)) ** 2 / df
-        for weights in (found.errors**-2.0, 1 / found.errors)
+        2 * found.weighted_mean(np.zeros(1), counts).misfit[0] / df for counts in (1, found.errors)
     )
     too_wide = given > 10 and rooted < 4
     too_narrow = given < 0.1 < rooted and chdtr(df, given * df) < 0.001
