@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python>=3.13  # On Windows, older ones lose an editable install in a folder such as Études.
   - anywidget>=0.9.13
   - charset-normalizer>=3.3
   - ipywidgets>=7.7

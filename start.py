@@ -28,6 +28,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 PYTHON = Path("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PACKAGES = "Lib/site-packages" if os.name == "nt" else "lib/*/site-packages"
 PINS = "constraints.txt"
 LONGEST_ROOT = 97  # JupyterLab's deepest file needs the rest of Windows' 259 characters.
 
@@ -73,6 +74,15 @@ def has_short_paths() -> bool:
     return False
 
 
+def link_in_ascii(environment: Path) -> None:
+    """Have the environment point to this folder as "../../..", whatever the folder is called.
+
+    pip writes the whole path in UTF-8, which Python 3.11 on Windows reads in another encoding.
+    """
+    for link in environment.glob(f"{PACKAGES}/*bayeslab.pth"):
+        link.write_bytes(os.fsencode(os.path.relpath(ROOT, link.parent.resolve())))
+
+
 def set_up(environment: Path, extras: list[str], *, pinned: bool = True) -> None:
     """Install what is needed, unless these very requirements are installed already."""
     recipe = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", PINS))
@@ -90,6 +100,7 @@ def set_up(environment: Path, extras: list[str], *, pinned: bool = True) -> None
             f"course where it has over {LONGEST_ROOT}. Move it to a place such as C:\\bayeslab."
         )
     print(f"Setting up {environment.name}. This takes a few minutes, and happens once.", flush=True)
+    link_in_ascii(environment)  # An earlier set-up may have left a link that stops Python.
     if not installed:
         try:
             venv.create(environment, with_pip=True, symlinks=os.name != "nt")
@@ -102,6 +113,10 @@ def set_up(environment: Path, extras: list[str], *, pinned: bool = True) -> None
         pinned = False
     if not pinned and run(environment, install):
         sys.exit("The set-up failed, for the reason above. It needs the internet and 2 GB of disk.")
+    link_in_ascii(environment)
+    # With -I, Python cannot find the package by standing in its folder, and nor can a chapter.
+    if run(environment, ["-I", "-c", "from bayeslab import update"]):
+        sys.exit(f"The set-up failed, for the reason above. Delete {environment}, and try again.")
     record.write_text(" ".join([fingerprint, *installed[1:], *extras]))
 
 

@@ -5,6 +5,7 @@ dependencies:
   - python=3.13
   - anywidget>=0.9.13
   - charset-normalizer>=3.3
+  - ipykernel>=7.4  # Earlier 7.x can hang (github.com/ipython/ipykernel/issues/1554).
   - ipywidgets>=7.7
   - jinja2>=3.1
   - jupyterlab>=4.4

@@ -121,7 +121,26 @@ def test_a_second_start_installs_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(start, "run", lambda _, arguments: installs.append(arguments[-3]))
     for extras in ([], [], ["dev"], [], ["book"], ["dev"]):
         start.set_up(tmp_path, extras)
-    assert installs == [".", ".[dev]", ".[book]"]
+    assert installs == [".", "-I", ".[dev]", "-I", ".[book]", "-I"]  # Each is followed by a trial.
+
+
+def test_a_package_that_does_not_import_is_a_failed_set_up(tmp_path, monkeypatch):
+    monkeypatch.setattr(start.venv, "create", lambda *args, **options: None)
+    monkeypatch.setattr(start, "run", lambda _, arguments: "pip" not in arguments)
+    with pytest.raises(SystemExit, match="set-up failed"):
+        start.set_up(tmp_path, [])
+    assert not (tmp_path / "installed.txt").exists()
+
+
+def test_a_folder_with_accents_is_found_in_any_encoding(tmp_path, monkeypatch):
+    root = tmp_path.resolve() / "Études Á faire"
+    packages = root / ".venv" / start.PACKAGES.replace("*", "python3")
+    packages.mkdir(parents=True)
+    link = packages / "_editable_impl_bayeslab.pth"
+    link.write_text(str(root), encoding="utf-8")
+    monkeypatch.setattr(start, "ROOT", root)
+    start.link_in_ascii(root / ".venv")
+    assert (packages / link.read_text(encoding="ascii")).resolve() == root
 
 
 def test_a_path_too_long_for_windows_is_named_before_anything_is_installed(tmp_path, monkeypatch):
