@@ -151,10 +151,11 @@ def test_a_path_too_long_for_windows_is_named_before_anything_is_installed(tmp_p
     assert list(tmp_path.iterdir()) == []
 
 
-def test_an_intel_mac_gets_pins_that_have_wheels_there():
-    mac = {"sys_platform": "darwin", "platform_machine": "x86_64"}
+@pytest.mark.parametrize(("system", "machine"), [("darwin", "x86_64"), ("win32", "ARM64")])
+def test_an_intel_mac_and_windows_on_arm_get_pins_that_have_wheels_there(system, machine):
+    place = {"sys_platform": system, "platform_machine": machine}
     pins = map(Requirement, (ROOT / "constraints.txt").read_text().splitlines()[1:])
-    names = {pin.name for pin in pins if not pin.marker or pin.marker.evaluate(mac)}
+    names = {pin.name for pin in pins if not pin.marker or pin.marker.evaluate(place)}
     assert "nbconvert" in names
     assert "turbohtml" not in names
 
