@@ -76,6 +76,8 @@ class Assignment:
 
     def blank(self) -> NotebookNode:
         """The notebook as students get it. This also enters its questions in the gradebook."""
+        if self._released.exists():
+            write_whole(self._wordings, json.dumps(sorted(self.wordings())))
         course = CourseDirectory(root=str(self.folder.private), assignment_id=self.name)
         course.notebook_id, course.db_url = self.name, self.folder.gradebook_url
         # Each answer cell has its own three dots, so that Run All finishes on a blank notebook.
@@ -94,13 +96,17 @@ class Assignment:
 
     def released(self) -> NotebookNode:
         """What `blank` made the last time, which is what the gradebook knows of."""
-        path = self.folder.private / "release" / self.name / self.file_name
-        if not path.exists():  # nbgrader removes it when the source has a fault.
+        if not self._released.exists():  # nbgrader removes it when the source has a fault.
             return self.blank()
-        notebook = nbformat.read(path, as_version=4)
+        notebook = nbformat.read(self._released, as_version=4)
         for cell in notebook.cells:
             cell.source = re.sub(r"\n +\n", "\n", cell.source).strip()  # Where a solution was.
         return notebook
+
+    def wordings(self) -> set[str]:
+        """The text of every cell that has been released, even if it was reworded later."""
+        earlier = json.loads(self._wordings.read_bytes()) if self._wordings.exists() else []
+        return {*earlier, *(wording(cell) for cell in self.released().cells)}
 
     def data(self, student: str) -> Files:
         """A student's files. They depend on the seed, the assignment and the id alone."""
@@ -122,13 +128,34 @@ class Assignment:
             raise ValueError(f"{self.name} has not been released in {self.folder.root}.")
 
     def record(self, student: str, files: Files) -> None:
-        draft = self._record.with_suffix(".draft")
-        draft.write_text(json.dumps(self.issued() | {student: fingerprint(files)}, indent=1))
-        draft.replace(self._record)
+        write_whole(
+            self._record, json.dumps(self.issued() | {student: fingerprint(files)}, indent=1)
+        )
+
+    @property
+    def _released(self) -> Path:
+        return self.folder.private / "release" / self.name / self.file_name
+
+    @property
+    def _wordings(self) -> Path:
+        return self.folder.private / f"{self.name}_wordings.json"
 
     @property
     def _record(self) -> Path:
         return self.folder.private / f"{self.name}_issued.json"
+
+
+def wording(cell: NotebookNode) -> str:
+    """A cell's text, whatever an editor has done to its spaces and line ends."""
+    return " ".join(cell.source.split())
+
+
+def write_whole(path: Path, text: str) -> None:
+    """An interruption leaves the old file whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(".draft")
+    draft.write_text(text, encoding="utf-8")
+    draft.replace(path)
 
 
 def released_assignments(folder: ClassFolder) -> list[Assignment]:

@@ -48,7 +48,7 @@ def run(notebook: NotebookNode, files: Files, sandbox: bool) -> str:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         scratch = Path(name)
         write_files(files, scratch)
-        manager: Any = _kernel_manager(scratch, sandbox)
+        manager: Any = kernel_manager(scratch, sandbox)
         client = _Client(
             notebook,
             km=manager,
@@ -92,11 +92,11 @@ def _run_cells(client: NotebookClient, notebook: NotebookNode) -> str:
     return warning
 
 
-def _kernel_manager(scratch: Path, sandbox: bool) -> AsyncKernelManager:
-    # This very Python, whatever kernel the notebook names: the keys were computed with it.
+def kernel_manager(scratch: Path, sandbox: bool, **variables: str) -> AsyncKernelManager:
+    """For this very Python, whatever kernel the notebook names: the keys were computed with it."""
     command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     spec = KernelSpec(argv=command, language="python")
-    spec.env = VARIABLES
+    spec.env = VARIABLES | variables
 
     class Manager(AsyncKernelManager):
         kernel_spec = spec

@@ -18,8 +18,9 @@ import numpy as np
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_solution
 
+from bayeslab.arrays import Floats
 from bayeslab.course.answers import as_numbers, how_many, is_blank
-from bayeslab.course.digits import mistake_made, rounds_to, written
+from bayeslab.course.digits import first_place, rounds_to, written
 from instructor.assignment import Files, write_files
 
 Key = dict[str, Any]
@@ -90,7 +91,7 @@ def judge(answer: object, key: Key) -> tuple[bool, str]:
         return False, f"Your answer {_form(answer, given.size)}. It should be {wanted}."
     decimals = _decimals(within)
     mistakes = {why: as_numbers(value) for why, value in key.get("mistakes", {}).items()}
-    mistake = mistake_made(given, mistakes, decimals)
+    mistake = _mistake_made(given, mistakes, decimals)
     gap = np.abs(given - exact)
     # The tolerance forgives rounding. It does not forgive half of a tiny p value.
     if np.all(gap <= within) and (not mistake or rounds_to(exact, given, decimals)):
@@ -102,6 +103,21 @@ def judge(answer: object, key: Key) -> tuple[bool, str]:
     if np.all(gap <= 5 * within):
         return False, "That is close, but not close enough. Check each step, and any rounding."
     return False, "That is not the right answer."
+
+
+def _mistake_made(given: Floats, mistakes: dict[str, Floats], decimals: int) -> str | None:
+    """The one mistake that leads to `given`, if the digits leave no doubt: it can cost marks.
+
+    A single significant digit leaves doubt: 0.018 rounds to 0.02, but so does much else.
+    """
+
+    def leads_to(value: float, typed: float) -> bool:
+        least = max(decimals, 1 - first_place(value))
+        return rounds_to(np.array([value]), np.array([typed]), least)
+
+    same_size = {why: values for why, values in mistakes.items() if values.size == given.size}
+    made = [why for why, values in same_size.items() if all(map(leads_to, values, given))]
+    return made[0] if len(made) == 1 else None
 
 
 def key_text(key: Key) -> str:

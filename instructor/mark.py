@@ -27,6 +27,7 @@ from instructor.keys import (
 )
 from instructor.records import Scores, handed_in, is_current, last_marked, reconcile, save
 from instructor.sandbox import PACKAGE
+from instructor.work import with_edited_locks
 
 _FAILURES = (OSError, ValueError, RuntimeError)  # One bad file stops nobody else.
 
@@ -125,7 +126,10 @@ def _score(notebook: NotebookNode, blank: NotebookNode, keys: dict[str, Key]) ->
     for cell in filter(is_written, notebook.cells):
         untouched = cell.source.strip() in ("", blanks[cell_name(cell)].source)
         scores[cell_name(cell)] = 0 if untouched and not added else None
-    return scores, f"{automatic:g} of {possible:g} for code."
+    message = f"{automatic:g} of {possible:g} for code."
+    for number in with_edited_locks(notebook).values():
+        message += f" A locked cell was edited at question {number}, which awaits your review."
+    return scores, message
 
 
 def _judge_cell(cell: NotebookNode, key: Key) -> float:

@@ -30,6 +30,7 @@ _STATUSES = {RIGHT: RIGHT, WRONG: WRONG, TO_COMPARE: WRITTEN, UNANSWERED: BLANK}
 _CHECK = re.compile(r"""^[^#\n]*\bcheck\(\s*["']([\w.-]{1,20})["']""", re.MULTILINE)
 _VERDICT = re.compile(rf"Exercise ([\w.-]{{1,20}}): ({'|'.join(_STATUSES)})\. ?")
 _CANVAS = re.compile(r"([^\W\d_]+)_(?:LATE_)?(\d+)_\d+_")  # name_student_upload_
+_COPY = r"_v\d+|-Copy\d+| ?\(\d+\)"
 _NOT_WORK = {".csv", ".xlsx", ".py", ".pyc"}  # What lies beside the chapters, and our own table.
 _LONGEST_MESSAGE = 400
 Check = tuple[str, str, str]  # An exercise, its status, and the check's message.
@@ -52,23 +53,25 @@ class Practice:
 
 def checks_in(notebook: dict[str, Any]) -> list[Check]:
     code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
-    return [check for cell in code for check in _checks_in_cell(cell)]
+    return [check for cell in code for check in checks_in_cell(cell)]
 
 
-def _checks_in_cell(cell: dict[str, Any]) -> Iterator[Check]:
+def checks_in_cell(cell: dict[str, Any]) -> Iterator[Check]:
     source, outputs = "".join(cell["source"]), cell.get("outputs", [])
-    without_verdict = set(_CHECK.findall(source))
+    without_verdict, has_dots = set(_CHECK.findall(source)), "..." in source
     for output in outputs:
-        parts = _VERDICT.split(_text(output))[1:]
+        parts = _VERDICT.split(text_of(output))[1:]
         for label, said, message in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
             without_verdict.discard(label)
-            yield label, _STATUSES[said], message.split(" For help, run")[0][:_LONGEST_MESSAGE]
+            # A chapter comes with this verdict on the page, which stays until the cell is run.
+            status = NOT_RUN if said == UNANSWERED and not has_dots else _STATUSES[said]
+            yield label, status, message.split(" For help, run")[0][:_LONGEST_MESSAGE]
     failed = any(output["output_type"] == "error" for output in outputs)
     for label in without_verdict:
-        yield label, ERROR if failed else BLANK if "..." in source else NOT_RUN, ""
+        yield label, ERROR if failed else BLANK if has_dots else NOT_RUN, ""
 
 
-def _text(output: dict[str, Any]) -> str:
+def text_of(output: dict[str, Any]) -> str:
     """An output on one line, the same whether it was displayed or printed."""
     data = output.get("data", {})
     text = "".join(output.get("text") or data.get("text/plain", ""))
@@ -78,22 +81,27 @@ def _text(output: dict[str, Any]) -> str:
 def read_class(folder: Path) -> tuple[dict[str, Practice], dict[str, str]]:
     """Each student's practice, and the reason for each file that could not be read."""
     students: dict[str, Practice] = defaultdict(Practice)
-    unread = {}
+    unread, spellings = {}, dict[str, str]()
+
+    def row_of(name: str, *, is_folder: bool) -> str:
+        student = _student(name, is_folder=is_folder)
+        return spellings.setdefault(student.casefold(), student)  # S1 is s1.
+
     for path in visible_files(folder):
         relative = path.relative_to(folder)
         if relative.parts[0] == "__MACOSX" or path.suffix.lower() in _NOT_WORK:
             continue
         if path.is_dir():
-            students.setdefault(_student(relative.parts[0], is_folder=True), Practice())
+            students.setdefault(row_of(relative.parts[0], is_folder=True), Practice())
             continue
         try:
             if path.suffix.lower() != ".ipynb":
                 raise ValueError("It is not an .ipynb file.")
-            practice = students[_student(relative.parts[0], is_folder=len(relative.parts) > 1)]
+            practice = students[row_of(relative.parts[0], is_folder=len(relative.parts) > 1)]
             practice.add(read_notebook(path, checks_in))
         except (OSError, ValueError) as error:
             unread[str(relative)] = str(error)
-    return dict(sorted(students.items())), unread
+    return dict(sorted(students.items(), key=lambda row: row[0].casefold())), unread
 
 
 def _student(name: str, *, is_folder: bool) -> str:
@@ -102,9 +110,26 @@ def _student(name: str, *, is_folder: bool) -> str:
         return re.sub(r"_assignsubmission_file_?$", "", name)  # Moodle's.
     if canvas := _CANVAS.match(name):
         return "_".join(canvas.groups())
-    chapters = "|".join(re.escape(path.stem) for path in NOTEBOOKS.glob(CHAPTERS))
-    stem = re.sub(r" ?\(\d+\)$", "", Path(name).stem)
-    return re.sub(rf"(Copy.of.)?({chapters})(_v\d+|-Copy\d+)?", "", stem).strip(" _-") or name
+    stem = re.sub(rf"^Copy.of.|({_COPY})+$", "", Path(name).stem)
+    titles = (path.stem.replace("_", ".") for path in NOTEBOOKS.glob(CHAPTERS))
+    chapter = "|".join([*titles, r"(?<![a-z])ch(?:apter)?[ _-]?\d+"])
+    before, *after = re.split(rf"(?:{chapter})(?:{_COPY})*", stem, maxsplit=1, flags=re.IGNORECASE)
+    if before:  # A number after the chapter's name is then that of a copy, and not an id.
+        after = [re.sub(r"^[ _-]\d\d?$", "", text) for text in after]
+    return "".join([before, *after]).strip(" _-") or name
+
+
+def perhaps_one_student(students: dict[str, Practice]) -> list[str]:
+    """Rows whose names begin with the same word, and that do not look like two people's work."""
+
+    def look_alike(first: str, second: str) -> bool:
+        words = [re.split(r"[\W_]+", name.casefold()) for name in (first, second)]
+        shorter, longer = sorted(words, key=len)
+        have = [students[name].statuses.keys() for name in (first, second)]
+        complete_each_other = all(have) and not have[0] & have[1]
+        return shorter == longer[: len(shorter)] or shorter[0] == longer[0] and complete_each_other
+
+    return [" and ".join(pair) for pair in itertools.pairwise(students) if look_alike(*pair)]
 
 
 def commonest_mistakes(students: dict[str, Practice]) -> list[list[str | int]]:
@@ -163,6 +188,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except OSError as error:
         sys.exit(f"practice: {error}")
     print(f"Students: {len(students)}. The table is in {target}.\n{SELF_REPORTED}")
+    for pair in perhaps_one_student(students):
+        print(f"Are {pair} one student? If so, put their files in one folder, and run this again.")
     for count, label, message in commonest_mistakes(students)[:5]:
         print(f"{count:4} on {label}: {''.join(filter(str.isprintable, str(message)))}")
 

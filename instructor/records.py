@@ -1,23 +1,23 @@
 """Keeping the gradebook true to what is in submitted/, without losing what the lecturer wrote.
 
 Marks belong to the work that they were given for. When that work leaves a student's folder, they
-are set aside in a file, and they return only with it.
+are set aside in a file. They return with it, and await review where an answer has changed.
 """
 
 import json
 import warnings
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 from nbgrader.api import Comment, Grade, SubmittedNotebook
 
-from instructor.assignment import Assignment
+from instructor.assignment import Assignment, write_whole
 from instructor.keys import cell_name
 from instructor.submission import read_submission, rebuild
-from instructor.work import fingerprints, is_same_work, issued_to, questions
+from instructor.work import fingerprints, is_same_work, issued_to, questions, with_edited_locks
 
 Scores = dict[str, float | None]  # By cell. None awaits the lecturer.
 
@@ -54,7 +54,7 @@ def handed_in(
     submission = read_submission(assignment.submitted / student)
     if submission is None:
         return None
-    notebook = rebuild(blank, submission)
+    notebook = rebuild(blank, submission, assignment.wordings())
     owner = issued_to(notebook)
     if owner in (None, student) or accept:
         return notebook
@@ -102,7 +102,7 @@ def save(assignment: Assignment, student: str, notebook: NotebookNode, scores: S
     """
     marked, now, held = last_marked(assignment, student), fingerprints(notebook), []
     upgraded = marked is not None and _only_the_program_differs(marked, notebook)
-    before = fingerprints(marked) if marked else now
+    before, edited = fingerprints(marked) if marked else now, with_edited_locks(notebook)
     with assignment.folder.open_gradebook() as gradebook, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Object of type .* not in session")  # nbgrader's own.
         gradebook.update_or_create_student(student)
@@ -121,16 +121,24 @@ def save(assignment: Assignment, student: str, notebook: NotebookNode, scores: S
                     f"{grade.auto_score:g} that was given before is kept, and awaits your review."
                 )
             changed |= grade.auto_score != score
-            doubtful = question.has_lecturers_work and (changed or grade.needs_manual_grade)
+            needs_a_look = question.has_lecturers_work or name in edited
+            doubtful = needs_a_look and (changed or grade.needs_manual_grade)
             grade.needs_manual_grade = doubtful or (score is None and grade.manual_score is None)
             grade.needs_manual_grade |= _is_above_maximum(grade)
             grade.auto_score = score
             if changed:
                 assignment.page(student).unlink(missing_ok=True)
         gradebook.db.commit()
-    _write(assignment.autograded(student), nbformat.writes(notebook))
+    write_whole(assignment.autograded(student), nbformat.writes(notebook))
     _outdated(assignment, student).unlink(missing_ok=True)
     return held
+
+
+def await_review(assignment: Assignment, entry: SubmittedNotebook, cell: str) -> None:
+    """Have the lecturer look again at the question that has this cell's comment."""
+    for question in _rows(entry, assignment.released()).values():
+        if any(comment.name == cell for comment in question.comments):
+            question.grade.needs_manual_grade = True
 
 
 def _only_the_program_differs(marked: NotebookNode, notebook: NotebookNode) -> bool:
@@ -171,16 +179,17 @@ def _set_aside(assignment: Assignment, student: str, marked: NotebookNode | None
             record = {"issued_to": marked and issued_to(marked), "questions": kept}
             path = assignment.set_aside(student)
             earlier = json.loads(path.read_bytes()) if path.exists() else []
-            _write(path, json.dumps([*earlier, record], indent=1, ensure_ascii=False))
+            write_whole(path, json.dumps([*earlier, record], indent=1, ensure_ascii=False))
         gradebook.remove_submission(assignment.name, student)
     assignment.autograded(student).unlink(missing_ok=True)
     _outdated(assignment, student).unlink(missing_ok=True)
 
 
 def _kept_for(assignment: Assignment, student: str, notebook: NotebookNode) -> dict[str, Kept]:
-    """The latest marks that were set aside for the very answers in this notebook."""
+    """The latest marks that were set aside for these answers, or else for this student's last."""
     path, now = assignment.set_aside(student), fingerprints(notebook)
     found: dict[str, Kept] = {}
+    outdated: dict[str, Kept] = {}
     for record in json.loads(path.read_bytes()) if path.exists() else []:
         kept = {name: Kept(**fields) for name, fields in record["questions"].items()}
         same = {name: one for name, one in kept.items() if one.answer == now.get(name)}
@@ -191,7 +200,9 @@ def _kept_for(assignment: Assignment, student: str, notebook: NotebookNode) -> d
             for one in same.values():  # Two students can give one answer, such as a blank.
                 one.needs_manual_grade = True
         found |= same
-    return found
+        if len(owners) == 1:
+            outdated |= {name: replace(one, needs_manual_grade=True) for name, one in kept.items()}
+    return outdated | found
 
 
 def _keep(question: Question, answer: str) -> Kept:
@@ -227,11 +238,3 @@ def last_marked(assignment: Assignment, student: str) -> NotebookNode | None:
 
 def _outdated(assignment: Assignment, student: str) -> Path:
     return assignment.autograded(student).with_suffix(".outdated")
-
-
-def _write(path: Path, text: str) -> None:
-    """An interruption leaves the old file whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".draft")
-    draft.write_text(text, encoding="utf-8")
-    draft.replace(path)

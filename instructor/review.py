@@ -1,6 +1,7 @@
 """The review page's server. Jupyter's own token and checks guard it."""
 
 import hashlib
+import hmac
 import os
 import re
 import secrets
@@ -15,10 +16,11 @@ from instructor.assignment import Assignment, released_assignments
 from instructor.feedback import marks_of, write_marks
 from instructor.folder import ClassFolder
 from instructor.pages.render import render, render_work
-from instructor.records import is_current, last_marked, reconcile, reconcile_one
+from instructor.records import await_review, is_current, last_marked, reconcile, reconcile_one
 from instructor.work import fingerprints
 
 _NOT_MARKED = "This work has changed or gone since it was marked. Run the mark step, and reload."
+_GONE = "This work has left its folder. Look for it under All submissions."
 _MARKED_AGAIN = "This work has changed, and has been marked again. Reload the page."
 
 
@@ -92,22 +94,34 @@ class _WorkPage(_Page):
             ids = [work.id for work in works if is_current(assignment, work.student.id)]
             before, _, after = [None, *ids, None][ids.index(entry.id) :][:3]
             values = {"neighbours": {"Previous": before, "Next": after}, "version": version}
+            values["drafts"] = _name_for_drafts(assignment, entry.student.id)
             nonce, xsrf = secrets.token_hex(), self.xsrf_token.decode()
             page = render_work("review", assignment, entry, nonce=nonce, xsrf=xsrf, **values)
         return self.show(page, nonce)
 
     @web.authenticated
     def post(self, name: str, entry_id: str) -> None:
-        """Save one box, if the page still shows the work as it is. With no box, only check that."""
+        """Save one box, and say whether the page still shows the work as it is.
+
+        A mark for work that has changed is refused. A comment is kept, and awaits review.
+        """
         assignment, change = Assignment(self.settings["class_folder"], name), self.get_json_body()
+        shown = (change or {}).pop("version", None)
         reply: dict[str, Any] = {}
         with assignment.folder.open_gradebook() as gradebook:
             try:
-                entry, version = _current_work(assignment, gradebook, entry_id)
-                if not change or change.pop("version") != version:
+                if _current_work(assignment, gradebook, entry_id)[1] != shown:
                     raise ValueError(_MARKED_AGAIN)
+            except ValueError as error:
+                reply["changed"] = str(error)
+            try:
+                if change and reply and change["field"] != "comment":
+                    raise ValueError(reply["changed"])
                 if change:
-                    reply["awaits"] = _enter(entry, **change)
+                    entry = _entry(gradebook, entry_id)
+                    if "changed" in reply:
+                        await_review(assignment, entry, change["cell"])
+                    reply |= _enter(entry, **change)
                     gradebook.db.commit()
                     assignment.page(entry.student.id).unlink(missing_ok=True)
                     write_marks(assignment)
@@ -116,16 +130,25 @@ class _WorkPage(_Page):
         self.finish(reply)
 
 
+def _name_for_drafts(assignment: Assignment, student: str) -> str:
+    """A name that outlasts the work's entry in the gradebook, and gives no student away."""
+    whose = f"drafts/{assignment.name}/{student}".encode()
+    return hmac.digest(assignment.folder.seed(), whose, "sha256").hex()
+
+
+def _entry(gradebook: Gradebook, entry_id: str) -> SubmittedNotebook:
+    gradebook.db.expire_all()  # The work may have been set aside since it was last read.
+    try:
+        return gradebook.find_submission_notebook_by_id(entry_id)
+    except MissingEntry:
+        raise ValueError(_GONE) from None
+
+
 def _current_work(
     assignment: Assignment, gradebook: Gradebook, entry_id: str
 ) -> tuple[SubmittedNotebook, str]:
     """The gradebook's entry, and a name for its answers. Raises if they are not those handed in."""
-    try:
-        entry = gradebook.find_submission_notebook_by_id(entry_id)
-    except MissingEntry:
-        raise ValueError(
-            "This work has left its folder. Look for it under All submissions."
-        ) from None
+    entry = _entry(gradebook, entry_id)
     student = entry.student.id
     reconcile_one(assignment, assignment.released(), student)
     marked = last_marked(assignment, student)
@@ -135,17 +158,26 @@ def _current_work(
     return entry, hashlib.sha256(repr(fingerprints(marked)).encode()).hexdigest()
 
 
-def _enter(entry: SubmittedNotebook, cell: str, field: str, value: str) -> bool:
-    """Put what the lecturer typed in the gradebook. Returns whether the cell awaits review."""
+def _enter(
+    entry: SubmittedNotebook, cell: str, field: str, value: str, sure: bool = False
+) -> dict[str, Any]:
+    """Put what the lecturer typed in the gradebook, or return a question to ask about it first."""
     grade = next((grade for grade in entry.grades if grade.name == cell), None)
     if field == "comment":
         next(one for one in entry.comments if one.name == cell).manual_comment = value
     elif grade and field == "extra_credit":
-        grade.extra_credit = _mark(value, entry.max_score)
+        extra = _mark(value, entry.max_score)
+        total = entry.score - (grade.extra_credit or 0) + (extra or 0)
+        if extra and not sure and (extra > grade.max_score or total > entry.max_score):
+            return {
+                "ask": f"This question is worth {grade.max_score:g}. With {extra:g} more, the "
+                f"total is {total:g} of {entry.max_score:g}. Do you mean that?"
+            }
+        grade.extra_credit = extra
     elif grade:
         grade.manual_score = _mark(value, grade.max_score)
         grade.needs_manual_grade = grade.manual_score is None and grade.auto_score is None
-    return bool(grade and grade.needs_manual_grade)
+    return {"awaits": bool(grade and grade.needs_manual_grade)}
 
 
 def _mark(typed: str, maximum: float) -> float | None:

@@ -11,6 +11,7 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.utils import is_solution
 
+from instructor.assignment import wording
 from instructor.keys import cell_name
 
 LARGEST_MB = 50
@@ -60,22 +61,30 @@ def _bare(notebook: dict[str, Any]) -> NotebookNode:
     return from_dict({"cells": cells, "issued_to": None if owner is None else str(owner)})
 
 
-def rebuild(blank: NotebookNode, submission: NotebookNode) -> NotebookNode:
-    """The released notebook, with the student's answers and the cells that they added."""
+def rebuild(blank: NotebookNode, submission: NotebookNode, wordings: set[str]) -> NotebookNode:
+    """The released notebook, with the student's answers and the cells that they added.
+
+    Some editors ignore locks. A locked cell whose text is none of the `wordings` that were released
+    comes after ours as one more added cell.
+    """
     notebook = copy.deepcopy(blank)
     notebook.metadata["issued_to"] = submission.issued_to
     unseen = {cell_name(cell): cell for cell in notebook.cells}
     added_after: dict[str | None, list[NotebookNode]] = defaultdict(list)
     place = None
     for theirs in submission.cells:
+        marks = {"added": True}
         if theirs.name in unseen:
             place = theirs.name
-            ours = unseen.pop(place)
-            if is_solution(ours):
+            if is_solution(ours := unseen.pop(place)):
                 ours.source = theirs.source
-        elif theirs.source.strip():
+                continue
+            if wording(theirs) in wordings:
+                continue
+            marks["edited"] = True
+        if theirs.source.strip():
             new_cell = new_code_cell if theirs.cell_type == "code" else new_markdown_cell
-            added_after[place].append(new_cell(theirs.source, metadata={"added": True}))
+            added_after[place].append(new_cell(theirs.source, metadata=marks))
     if all(cell_name(cell) in unseen for cell in blank.cells if is_solution(cell)):
         raise ValueError("The notebook has none of this assignment's answer cells.")
     cells = added_after[None]

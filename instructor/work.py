@@ -33,6 +33,15 @@ def fingerprints(notebook: NotebookNode) -> dict[str, str]:
     return {name: _hash(cells) for name, cells in questions(notebook).items()}
 
 
+def with_edited_locks(notebook: NotebookNode) -> dict[str, int]:
+    """The number of each question beside which the student changed a locked cell."""
+    return {
+        name: number
+        for number, (name, cells) in enumerate(questions(notebook).items(), 1)
+        if any(cell.metadata.get("edited") for cell in cells)
+    }
+
+
 def is_same_work(first: NotebookNode, second: NotebookNode) -> bool:
     """Whether both have the same answers, to questions that are worth the same."""
     return (fingerprints(first), _points(first)) == (fingerprints(second), _points(second))

@@ -1,6 +1,7 @@
 """The coursework machinery, on assignment 1: from release to marks and feedback."""
 
 import html
+import re
 import shutil
 import socket
 import subprocess
@@ -17,7 +18,7 @@ from instructor import sandbox as box
 from instructor.assignment import Assignment  # noqa: E402
 from instructor.folder import ClassFolder  # noqa: E402
 from instructor.keys import is_written  # noqa: E402
-from instructor.pages.text import markdown  # noqa: E402
+from instructor.pages.text import comment, markdown  # noqa: E402
 from instructor.submission import read_submission, rebuild  # noqa: E402
 from tests.coursework import (  # noqa: E402
     NAME,
@@ -281,3 +282,8 @@ def test_a_formula_is_drawn_but_brings_no_markup():
     page = markdown(r"$\text{<b>x</b>} < \href{javascript:go}{y}$, $\frac{$ and ![a](http://x/y)")
     assert page.count("<math") == 1
     assert [words for words in ["<b>", 'href="', "<img"] if words in page] == []
+
+
+def test_a_per_cent_sign_in_a_formula_hides_nothing():
+    shown = re.sub("<.*?>", "", str(comment(r"The $95% HDI$, or $5\% x$.")))
+    assert shown == "The 95%HDI, or 5%x."

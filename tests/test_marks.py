@@ -170,18 +170,54 @@ def test_marks_leave_with_the_work_and_return_with_it(work, mishap, command, mon
         assert lecturers_work(work, "ada") == before
 
 
-def test_after_a_damaged_file_only_the_unchanged_answers_get_their_marks_back(work):
+def test_after_a_damaged_file_the_marks_return_and_await_review_where_the_answer_changed(work):
+    before = lecturers_work(work, "ada")
     damage(work)
     with pytest.raises(SystemExit, match="could not be marked"):
         mark(work)
     assert_no_trace(work, "ada")
     hand_in(work, "ada", ADA | {"q8": "Ada would go ahead."})
     mark(work)
-    assert lecturers_work(work, "ada") == ({"a1-q2": 3, "a1-q3": 1}, {"a1-q2": "A comment on q2"})
+    assert lecturers_work(work, "ada") == before
     assert awaiting(work, "ada") == ["a1-q8"]
-    hand_in(work, "ada", ADA)
-    mark(work)
-    assert marks(work)["ada"] == ADAS_MARKS
+
+
+@pytest.mark.parametrize("place", ["question", "set-up", "test"])
+def test_what_is_typed_in_a_locked_cell_is_named_shown_and_awaits_review(work, place, capsys):
+    notebook = hand_in(
+        work, "ben", {"q3-answer": typed_answers(work, "ben")["q3-answer"] + " * one"}
+    )
+    locked = [cell for cell in notebook.cells if not cell.metadata.nbgrader.solution]
+    cell = {
+        "question": next(cell for cell in locked if "Question 1" in cell.source),
+        "set-up": next(cell for cell in locked if cell.cell_type == "code"),
+        "test": next(cell for cell in locked if cell.metadata.nbgrader.grade),
+    }[place]
+    cell.source += "\none = 1"
+    nbformat.write(notebook, notebook_of(work, "ben"))
+    for _ in range(2):
+        mark(work, "ben")
+        said = capsys.readouterr().out
+        assert f"ben: {0 if place == 'question' else 2} of 12" in said  # Their code does run.
+        assert "A locked cell was edited at question 1" in said
+        assert "a1-q1" in awaiting(work, "ben")
+    give_marks(work, "ben", q2=0, q8=0)
+    with work.folder.open_gradebook() as gradebook:
+        gradebook.find_grade("a1-q1", NAME, NAME, "ben").needs_manual_grade = False  # Resolve.
+        gradebook.db.commit()
+    mark(work, "ben")
+    step(work, "feedback")
+    assert "one = 1" in page(work, "ben")
+
+
+def test_rewording_a_question_after_its_release_is_not_the_students_edit(work, capsys):
+    model = work.model()
+    model.cells[0].source += " The deadline is Friday."
+    nbformat.write(model, work.source / work.file_name)
+    for _ in range(2):
+        mark(work, "ada")
+        assert "locked" not in capsys.readouterr().out
+        assert marks(work)["ada"] == ADAS_MARKS
 
 
 def test_changed_work_has_no_marks_or_page_until_it_is_marked_and_reviewed(work):

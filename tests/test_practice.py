@@ -12,6 +12,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from python_calamine import CalamineWorkbook
 
 import bayeslab as bl
+from bayeslab.course.handout import CHAPTERS, NOTEBOOKS
 
 pytest.importorskip("nbgrader")
 
@@ -73,6 +74,9 @@ def test_a_class_of_old_and_new_chapters_makes_one_table(tmp_path, capsys):
     [
         (["ada_03_bayes_rule.ipynb", "Copy of 05_true_effect_v2 - ada.ipynb", "ada.ipynb"], "ada"),
         (["leeada_41_900_03_bayes_rule.ipynb", "leeada_LATE_41_901_x-1.ipynb"], "leeada_41"),
+        (["s1_chapter3.ipynb", "S1_04_coins_and_pass_rates.ipynb", "S1 Ch 5 (1).ipynb"], "S1"),
+        (["s1_04_coins_and_pass_rates-2.ipynb", "s1 03 Bayes rule.ipynb"], "s1"),
+        (["03_bayes_rule-17.ipynb", "05_true_effect-17.ipynb"], "17"),
         (["Ada Lee_41_assignsubmission_file_/03_bayes_rule.ipynb"], "Ada Lee_41"),
     ],
 )
@@ -80,6 +84,23 @@ def test_one_students_files_make_one_row(tmp_path, names, student):
     for name in names:
         save(tmp_path / name, checked("3.1", 0.34))
     assert list(read_class(tmp_path)[0]) == [student]
+
+
+def test_names_that_may_be_one_student_get_a_question(tmp_path, capsys):
+    for name in ["s1", "s1_final", "ada_lee", "ada_kim"]:
+        save(tmp_path / f"{name}.ipynb", checked("3.1", 0.34))
+    main([str(tmp_path)])
+    questions = [line for line in capsys.readouterr().out.splitlines() if "one student?" in line]
+    assert [line.partition(" one student")[0] for line in questions] == ["Are s1 and s1_final"]
+
+
+def test_an_answer_that_was_typed_and_not_run_is_not_a_blank(tmp_path):
+    for chapter in NOTEBOOKS.glob(CHAPTERS):
+        shutil.copy(chapter, tmp_path / f"ada_{chapter.name}")
+        typed = chapter.read_text(encoding="utf-8").replace("...", "1")
+        (tmp_path / f"ben_{chapter.name}").write_text(typed, encoding="utf-8")
+    ada, ben = read_class(tmp_path)[0].values()
+    assert (set(ada.statuses.values()), set(ben.statuses.values())) == ({"blank"}, {"not run"})
 
 
 def test_a_folder_without_chapters_is_an_error_in_words(tmp_path):

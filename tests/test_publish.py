@@ -10,6 +10,7 @@ from pathlib import Path
 import nbformat
 import pytest
 import yaml
+from nbformat.v4 import new_code_cell as code
 
 pytest.importorskip("nbgrader")
 
@@ -40,7 +41,7 @@ def remote(tmp_path, monkeypatch):
     (tmp_path / "gitconfig").write_text("[user]\nname = Lecturer\nemail = lecturer@example.org\n")
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
     monkeypatch.setenv("GIT_ALLOW_PROTOCOL", "file")
-    git(tmp_path, "init", "--bare", "--initial-branch=main", "our course.git")
+    git(tmp_path, "init", "--bare", "--initial-branch=master", "our course.git")
     return tmp_path / "our course.git"
 
 
@@ -124,12 +125,30 @@ def test_the_book_of_a_few_chapters_builds_without_a_warning(remote):
     [
         (lambda: nbformat.v4.new_code_cell("# BEGIN SOLUTION"), "holds a solution"),
         (lambda: checked("4.1", [13, 5]), "your answer to 4.1"),
+        (lambda: code('bl.check("4.1", [13, 5])'), "begins 'bl.check.*your answer to 4.1"),
+        (lambda: code('bl.solution("4.1")'), "begins 'bl.solution.*the solution to 4.1"),
+        (lambda: code('bl.read_table("mine.csv")'), "(?s)mine.csv.*only the files in data/"),
+        (lambda: code("import mine"), "No module named 'mine'"),
+        (lambda: code(f'open(r"{Path(__file__).resolve()}").close()'), "needs .*test_publish.py"),
+        (lambda: nbformat.v4.new_markdown_cell("![A ward](mine.png)"), "needs mine.png"),
     ],
 )
-def test_an_answer_left_in_a_chapter_stops_it(remote, edition, cell, said):
+def test_an_answer_or_a_file_that_students_lack_stops_it(remote, edition, cell, said):
+    for name in ["mine.csv", "mine.py", "mine.png"]:
+        (edition / name).write_text("a\n1\n" if name == "mine.csv" else "")
     add_cell(edition, cell())
     with pytest.raises(SystemExit, match=said):
         main([str(remote), "--from", str(edition), "--chapters", "4"])
+    assert git(remote, "for-each-ref") == ""
+
+
+@pytest.mark.parametrize(
+    "fault", ["EXERCISES = {", FILE + "object.__setattr__(EXERCISES['4.2'], 'key', lambda: 1 / 0)"]
+)
+def test_exercises_that_do_not_work_stop_it(remote, edition, fault):
+    (edition / "my_exercises.py").write_text(fault)
+    with pytest.raises(SystemExit, match="(?s)my_exercises.py fails.*(Syntax|ZeroDivision)Error"):
+        main([str(remote), "--from", str(edition), "--chapters", "3"])
     assert git(remote, "for-each-ref") == ""
 
 

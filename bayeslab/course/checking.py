@@ -1,5 +1,7 @@
 """The student's three calls: check an answer, get a hint, see the solution."""
 
+from __future__ import annotations
+
 import importlib
 import importlib.util
 import re
@@ -74,7 +76,7 @@ def solution(exercise: str) -> Feedback:
 
 def find_exercise(label: str) -> Exercise:
     """Look up an exercise such as "5.2", first among the lecturer's own and then the course's."""
-    own = _own_exercises()
+    own = own_exercises()
     if isinstance(label, str) and label in own:
         return own[label]
     match = re.fullmatch(r"([0-9]{1,2})\.[0-9]+", label) if isinstance(label, str) else None
@@ -91,7 +93,7 @@ def find_exercise(label: str) -> Exercise:
     return exercises[label]
 
 
-def _own_exercises() -> dict[str, Exercise]:
+def own_exercises() -> dict[str, Exercise]:
     """From the file beside this notebook, or else the one that the course was published with.
 
     It is read afresh each time, so that a change needs no restart.

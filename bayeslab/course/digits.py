@@ -1,7 +1,5 @@
 """Comparing a student's numbers with ours, at the digits that the student gave."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from bayeslab.arrays import Floats
@@ -20,25 +18,10 @@ def rounds_to(exact: Floats, given: Floats, decimals: int, margin: Floats | floa
     >>> [rounds_to(np.array([0.3448]), np.array([x]), 2) for x in (0.34, 0.345, 0.35, 0.344, 0.3)]
     [True, True, False, False, False]
     """
-    return _agree(exact, given, [decimals] * given.size, margin)
-
-
-def mistake_made(
-    given: Floats,
-    mistakes: Mapping[str, Floats],
-    decimals: int,
-    margins: Mapping[str, Floats] | None = None,
-) -> str | None:
-    """The one mistake that leads to `given`, if the digits leave no doubt.
-
-    A single significant digit does not: 0.018 rounds to 0.02, but so does much else.
-    """
-    made = []
-    for message, values in mistakes.items():
-        least = [max(decimals, 1 - _first_place(value)) for value in values]
-        if _agree(values, given, least, margins[message] if margins else 0):
-            made.append(message)
-    return made[0] if len(made) == 1 else None
+    if exact.shape != given.shape or not np.isfinite(given).all():
+        return False
+    each = zip(exact.tolist(), given.tolist(), np.broadcast_to(margin, exact.shape), strict=True)
+    return all(_agrees(ours, theirs, decimals, allowed) for ours, theirs, allowed in each)
 
 
 def is_rounded(exact: Floats, given: Floats) -> bool:
@@ -53,7 +36,7 @@ def decimals_in(value: float) -> int:
     >>> decimals_in(0.345), decimals_in(0.1 + 0.2), decimals_in(120.0), decimals_in(2.5e-7)
     (3, 1, 0, 8)
     """
-    return max(0, _significant_digits(value) - 1 - _first_place(value)) if value else 0
+    return max(0, _significant_digits(value) - 1 - first_place(value)) if value else 0
 
 
 def written(values: Floats, digits: int = 6) -> str:
@@ -72,13 +55,6 @@ def written_apart(first: Floats, second: Floats) -> tuple[str, str]:
     return written(first, digits), written(second, digits)
 
 
-def _agree(exact: Floats, given: Floats, least: list[int], margin: Floats | float) -> bool:
-    if exact.shape != given.shape or not np.isfinite(given).all():
-        return False
-    margins = np.broadcast_to(margin, exact.shape)
-    return all(map(_agrees, exact.tolist(), given.tolist(), least, margins))
-
-
 def _agrees(exact: float, given: float, least: int, margin: float) -> bool:
     gap = abs(given - exact) - margin
     unrounded = _significant_digits(given) >= _UNROUNDED
@@ -92,6 +68,6 @@ def _significant_digits(value: float) -> int:
     return len(f"{abs(value):.11e}".partition("e")[0].replace(".", "").rstrip("0"))
 
 
-def _first_place(value: float) -> int:
+def first_place(value: float) -> int:
     """The power of ten of the first digit. Zero has none, and counts as very small."""
     return int(f"{value:.11e}".partition("e")[2]) if value and np.isfinite(value) else -12

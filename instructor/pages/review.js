@@ -1,5 +1,6 @@
-// Saves each box as it is typed in. Until the server has it, a draft stays in this browser.
-const { version, xsrf } = document.querySelector("main").dataset;
+// Saves a comment as it is typed, and a mark once it is finished. Until the server has either, a
+// draft stays in this browser, with the version of the work that it was typed for.
+const { version, drafts, xsrf } = document.querySelector("main").dataset;
 const boxes = [...document.querySelectorAll(".marks [name]")];
 const unsaved = new Set();
 const failures = new Map();
@@ -7,7 +8,7 @@ const NO_SERVER = "The review step does not answer. If you stopped it, start it 
 let trouble = "";
 let queue = Promise.resolve(); // One request at a time, so that the last one typed is the one kept.
 
-const draftOf = (box) => [location.pathname, version, box.closest(".marks").id, box.name].join(" ");
+const draftOf = (box) => [drafts, box.closest(".marks").id, box.name].join(" ");
 
 async function send(change) {
   const response = await fetch(location.pathname, {
@@ -34,9 +35,12 @@ function say(panel, words, failed = false) {
 }
 
 async function save(box) {
-  if (!unsaved.has(box)) return;
+  if (!unsaved.has(box) || box.halfTyped) return;
   const [panel, value] = [box.closest(".marks"), box.value];
-  const reply = await send({ cell: panel.id, field: box.name, value });
+  const change = { cell: panel.id, field: box.name, value, version: box.version };
+  let reply = await send(change);
+  if (reply.ask) reply = confirm(reply.ask) ? await send({ ...change, sure: true }) : { error: reply.ask, declined: true };
+  box.declined = reply.declined;
   if (value !== box.value) return; // A newer save is on its way.
   if (reply.error) {
     failures.set(box, reply.error);
@@ -45,31 +49,39 @@ async function save(box) {
     failures.delete(box);
     localStorage.removeItem(draftOf(box));
     panel.classList.toggle("awaits", reply.awaits);
-    say(panel, "Saved.");
+    say(panel, reply.changed ? "Saved. It was written for an earlier answer, so it awaits your review." : "Saved.");
   }
   show();
 }
 
-function changed(box, delay = 0) {
+function changed(box, delay = 0, typedFor = version) {
   unsaved.add(box);
-  localStorage.setItem(draftOf(box), box.value);
+  Object.assign(box, { version: typedFor, halfTyped: false });
+  localStorage.setItem(draftOf(box), JSON.stringify([box.value, typedFor]));
   say(box.closest(".marks"), "Saving…");
   clearTimeout(box.timer);
   box.timer = setTimeout(() => (queue = queue.then(() => save(box))), delay);
 }
 
 async function keepWatch() {
-  trouble = (await send({})).error ?? "";
-  if (!trouble) for (const box of failures.keys()) queue = queue.then(() => save(box));
+  const reply = await send({});
+  trouble = reply.error ?? reply.changed ?? "";
+  if (!trouble) for (const box of failures.keys()) if (!box.declined) queue = queue.then(() => save(box));
   show();
   setTimeout(keepWatch, 3000);
 }
 
 for (const box of boxes) {
-  box.oninput = () => changed(box, 400);
-  box.onblur = () => unsaved.has(box) && changed(box);
-  const draft = localStorage.getItem(draftOf(box));
-  if (draft !== null) changed(Object.assign(box, { value: draft }));
+  const isComment = box.name === "comment";
+  box.oninput = () => {
+    if (isComment) return changed(box, 400);
+    unsaved.add(Object.assign(box, { halfTyped: true, declined: false }));
+    say(box.closest(".marks"), "Press Enter to save this mark.");
+  };
+  box.onblur = () => unsaved.has(box) && !box.declined && changed(box);
+  box.onkeydown = (event) => void (!isComment && event.key === "Enter" && changed(box));
+  const [value, typedFor] = JSON.parse(localStorage.getItem(draftOf(box))) ?? [];
+  if (typedFor === version || (typedFor && isComment)) changed(Object.assign(box, { value }), 0, typedFor);
 }
 for (const button of document.querySelectorAll(".resolve")) {
   button.onclick = () => changed(button.parentElement.querySelector("[name=manual_score]"));

@@ -12,12 +12,13 @@ from instructor.work import WORD_JOINER
 
 # As in pandoc, so that "from $5 to $10" is no formula.
 _FORMULA = re.compile(r"(?<![\\$])\$\$?(?=[^\s$])([^$]+?)(?<=\S)\$\$?(?!\d)")
+_LITERAL = re.compile(r"(?<!\\)%")  # In LaTeX it would hide the rest of the line.
 
 
 def formula(latex: str, display: str = "inline") -> Markup:
     """MathML, which browsers draw by themselves. What is not valid LaTeX stays as it was typed."""
     try:
-        tree = convert_to_element(latex, display=display)
+        tree = convert_to_element(_LITERAL.sub(r"\\\g<0>", latex), display=display)
     except Exception:  # The library's errors have no common base.
         return escape(f"${latex}$")
     for element in tree.iter():

@@ -11,6 +11,7 @@ from typing import Any
 
 from bayeslab.course.handout import NOTEBOOKS, outside_project
 from instructor.publish.address import BRANCH, Address
+from instructor.publish.rehearsal import rehearse
 from instructor.publish.students_copy import SOLUTION, choose, students_copy
 
 _RECORD = ".published.json"
@@ -41,8 +42,12 @@ def publish(address: Address, edition: Path | None, wanted: list[str] | None) ->
         if not _git(clone, "diff", "--cached", "--name-only"):
             print("The repository is up to date already.")
             return
+        print("Running the students' copy. Each chapter takes a few seconds.", flush=True)
+        rehearse(clone)
         _git(clone, "commit", "--quiet", "--message", "Publish the course")
         _git(clone, "push", "--quiet", "origin", f"HEAD:refs/heads/{BRANCH}")
+    if (folder := address.folder) and not before:  # A host does this by itself.
+        _git(folder, "symbolic-ref", "HEAD", f"refs/heads/{BRANCH}")
     print(f"Published to {address.public}, with these in notebooks/:")
     for name in sorted(name for name in files if name.startswith("notebooks/")):
         print(" ", name.removeprefix("notebooks/"))

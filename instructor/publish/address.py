@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
+from urllib.request import url2pathname
 
 BRANCH = "main"
 _REMOTE = re.compile(
@@ -33,6 +34,12 @@ class Address:
             "Give the address that you would clone your repository from, with no name or password "
             "in it: https://HOST/OWNER/REPO, git@HOST:OWNER/REPO, or a local repository's folder."
         )
+
+    @property
+    def folder(self) -> Path | None:
+        """The repository's folder, if it is on this computer."""
+        scheme, _, path = self.public.partition("://")
+        return Path(url2pathname(path)) if scheme == "file" else None
 
     @property
     def on_github(self) -> str | None:

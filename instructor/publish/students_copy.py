@@ -11,11 +11,10 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from bayeslab.course.checking import OWN_EXERCISES
-from bayeslab.course.exercise import RIGHT
 from bayeslab.course.handout import CHAPTERS, NOTEBOOKS
 from bayeslab.live import WIDGET_VIEW
-from instructor.practice import WRITTEN, checks_in
 from instructor.publish.address import BRANCH, Address
+from instructor.publish.rehearsal import require_unanswered
 from instructor.submission import visible_files
 
 PROJECT = Path(__file__).resolve().parents[2]
@@ -27,9 +26,13 @@ _FOR_LECTURERS = {"architecture", "classroom", "coursework", "large-classes", "l
 _FOR_LECTURERS |= {"own-exercises", "practice", "publishing", "teaching", "writing-assignments"}
 _KEPT = ("kernelspec", "language_info")
 _ADVICE = {
-    "Colab": "keeps your work once you choose **File → Save a copy in Drive**",
+    "Colab": "keeps the notebook once you choose **File → Save a copy in Drive**",
     "Binder": "forgets your work unless you download it",
 }
+_ON_COLAB = (
+    " Colab forgets the files that you upload or make, so download what you need. Links to other "
+    "chapters do not work from your Drive: open those from [the list of chapters]({public})."
+)
 _INSTALL = """\
 # On Colab, run this cell first: it installs the course. Elsewhere it does nothing.
 import importlib.util
@@ -113,11 +116,7 @@ def _read_chapter(path: Path) -> NotebookNode:
         notebook = nbformat.read(path, as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError):
         raise ValueError(f"{path} is damaged, or is not a notebook.") from None
-    if done := [label for label, status, _ in checks_in(notebook) if status in (RIGHT, WRITTEN)]:
-        raise ValueError(
-            f"{path} shows your answer to {', '.join(done)}. Put the three dots back, "
-            "run the cell, and save."
-        )
+    require_unanswered(notebook, str(path))
     notebook.metadata = {key: notebook.metadata[key] for key in notebook.metadata if key in _KEPT}
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
@@ -153,7 +152,10 @@ def _add_links(notebook: NotebookNode, name: str, address: Address) -> None:
     added = [new_code_cell(install, metadata={"tags": ["remove-cell"]})]  # Not for the book.
     if links := address.links(name):
         ways = [f"on [{site}]({url}), which {_ADVICE[site]}" for site, url in links.items()]
-        added.insert(0, new_markdown_cell(f"You can run this chapter {', or '.join(ways)}."))
+        caution = _ON_COLAB.format(public=address.public) if "Colab" in links else ""
+        added.insert(
+            0, new_markdown_cell(f"You can run this chapter {', or '.join(ways)}.{caution}")
+        )
     first = notebook.cells[0]
     if first.cell_type == "markdown" and first.source.startswith("# "):
         title, _, first.source = first.source.partition("\n")

@@ -42,9 +42,15 @@ def test_a_review_from_the_first_mark_to_the_feedback(page, tmp_path):
 
         for typed in ["15", "-1", "1,5,", "two", "nan"]:
             box.fill(typed)
+            box.press("Enter")
             says(status, f"Not saved. A mark here is a number from 0 to 3, not {typed}.")
         assert marks(work)["ada"] == "0,,,20,awaits review"
+        box.clear()
+        box.press_sequentially("25", delay=900)  # A slow slip for 2.5 must not save a 2.
+        says(status, "Press Enter to save")
+        assert marks(work)["ada"] == "0,,,20,awaits review"
         box.fill("1,5")
+        box.press("Tab")
         says(status, "Saved.")
         assert marks(work)["ada"] == "0,1.5,1.5,20,marked"
 
@@ -64,6 +70,7 @@ def test_a_review_from_the_first_mark_to_the_feedback(page, tmp_path):
         assert marks(work)["ada"] == ",,,20,changed since marking"
         step(work, "mark", "--no-sandbox")
         box.fill("3")  # For an answer that is no longer hers.
+        box.press("Enter")
         says(status, "Not saved. This work has changed, and has been marked again.")
         page.reload()
         says(page.locator("main"), "Second thoughts.")
@@ -85,3 +92,43 @@ def test_a_review_from_the_first_mark_to_the_feedback(page, tmp_path):
     says(panel, "Say d<x and n>3, or 2*3*4 from $5 to $10.")
     assert panel.locator("math mfrac").is_visible()
     assert fetched == []
+
+
+def test_a_comment_outlasts_a_resubmission_and_odd_extra_credit_is_queried(page, tmp_path):
+    work = new_class(tmp_path / "class", ["ada"])
+    hand_in(work, "ada", {"q2": "First thoughts."})
+    step(work, "mark", "--no-sandbox")
+    panel, asked = page.locator("#a1-q2"), []
+    comment, status = panel.get_by_label("Comment"), panel.get_by_role("status")
+
+    def answer(dialog):
+        asked.append(dialog.message)
+        dialog.dismiss() if dialog.type == "confirm" else dialog.accept()
+
+    page.on("dialog", answer)
+    with reviewing(page, work, tmp_path):
+        panel.get_by_label("Extra credit").fill("15")
+        panel.get_by_label("Extra credit").press("Enter")
+        says(status, "Not saved. This question is worth 3. With 15 more, the total is 15 of 20.")
+        assert len(asked) == 1
+        panel.get_by_label("Extra credit").clear()
+
+        hand_in(work, "ada", {"q2": "Second thoughts."})
+        comment.fill("Typed as the new file came.")
+        says(status, "Saved. It was written for an earlier answer")
+        step(work, "mark", "--no-sandbox")
+        page.reload()
+        assert comment.input_value() == "Typed as the new file came."
+
+        old = work.submitted / "ada" / "old.ipynb"
+        (work.submitted / "ada" / "my work (1).ipynb").rename(old)
+        hand_in(work, "ada", {"q2": "Third thoughts."})
+        comment.fill("Typed while there were two files.")
+        says(status, "Not saved.")
+        old.unlink()
+        step(work, "mark", "--no-sandbox")
+        page.get_by_text("All submissions", exact=True).click()
+        page.get_by_text("Submission 1").click()
+        says(status, "Saved.")
+        assert comment.input_value() == "Typed while there were two files."
+        assert marks(work)["ada"] == "0,,,20,awaits review"
