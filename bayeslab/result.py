@@ -1,5 +1,7 @@
 """How results show themselves, in a terminal and in a notebook."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 
 import numpy as np

@@ -145,7 +145,8 @@ def test_only_a_correct_rounding_is_right_and_only_a_mistake_is_named(label):
         assert (status == RIGHT) == is_rounding(typed, key, exercise.decimals), typed
         if message in mistakes:
             assert is_rounding(typed, mistakes[message], exercise.decimals), typed
-            assert float(typed) == pytest.approx(mistakes[message], rel=0.05), typed
+        if "round your answer" in message:
+            assert exercise.judge(round(float(typed), exercise.decimals))[0] == RIGHT, typed
         if quoted := re.fullmatch(r"The answer is not (.*)\.", message):
             assert exercise.judge(float(quoted[1]))[0] != RIGHT
 
@@ -155,9 +156,10 @@ def test_the_digits_asked_for_tell_the_key_from_each_mistake(label):
     exercise, key, mistakes = worked_out(label)
     assert exercise.judge(np.round(key, exercise.decimals))[0] == RIGHT
     for why, value in mistakes.items():
-        assert exercise.judge(np.round(value, exercise.decimals))[0] != RIGHT, why
+        status, message = exercise.judge(np.round(value, exercise.decimals))
+        assert status != RIGHT and why in message, why
         typed = [float(f"{number:.{exercise.decimals + 4}f}") for number in np.ravel(value)]
-        assert exercise.judge(typed)[1] == why
+        assert exercise.judge(typed)[1].startswith(why)
 
 
 def test_each_check_wants_the_decimals_that_its_question_asks_for():
@@ -211,9 +213,10 @@ def test_the_neighbour_of_the_right_answer_is_wrong(label, wrong, right):
     assert bl.check(label, right).correct
 
 
-def test_right_shows_the_figure_and_a_rough_answer_is_asked_for_more():
+def test_right_shows_the_figure_and_a_short_answer_is_told_how_it_was_read():
     assert bl.check("3.1", 0.34).message.startswith("The answer is 0.3448, which rounds to 0.34.")
-    assert "Give two decimals" in bl.check("3.1", 0.3).message
+    for label, typed in [("3.1", 0.30), ("5.1", 0.40), ("9.2", 1)]:
+        assert f"To two decimals, the answer is not {typed:.2f}." in bl.check(label, typed).message
     assert "last digits are off" in bl.check("3.1", 0.341).message
 
 
@@ -242,9 +245,17 @@ def test_a_function_that_is_slightly_off_is_wrong_and_no_named_mistake(label):
 
 
 def test_the_base_rate_is_not_taken_for_the_joint_probability():
-    assert "base rate" in bl.check("3.2", 0.02).message
+    assert re.match("That is the base rate.*dope and test", bl.check("3.2", 0.02).message)
     assert "dope and test positive" in bl.check("3.2", 0.018).message
-    assert bl.check("3.5", 0.01).message.startswith("The answer is not")  # A mistake gives 0.0116.
+
+
+@pytest.mark.parametrize(
+    ("label", "typed", "cause"),
+    [("18.4", 2.97, "all the models"), ("18.5", 107, "round that up"), ("18.5", 107.19, "that up")]
+    + [("22.5", 0.13, "median"), ("17.5", 0.77, "one slope")],
+)
+def test_a_near_miss_is_told_its_true_cause(label, typed, cause):
+    assert cause in bl.check(label, typed).message
 
 
 @pytest.mark.parametrize(

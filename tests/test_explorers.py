@@ -208,3 +208,28 @@ def test_a_new_sample_changes_the_picture():
     before = explorer.current().picture
     explorer.new_sample()
     assert explorer.current().picture != before
+
+
+def test_small_things_that_a_student_would_notice():
+    doctors = bl.explore.base_rates(base_rate=0.001, hit_rate=1, false_alarms=0.05)
+    assert doctors.sentence.endswith("is 2%.")  # 1 in 51.
+
+    four = bl.explore.four_means()
+    four.preset("Only both work")
+    assert len(set(re.findall(r"([\d.]+) for the (?:game|reminder)", four.sentence))) == 1
+
+    tie = bl.explore.rival_theories(hypotheses="a < b; a < c", a=0, b=0.5, c=0.5)
+    assert tie.sentence.startswith("There is a tie between a < b and a < c.")
+
+    timid = bl.explore.random_walk(step=0.02)
+    bars = timid.canvas().panels[1]
+    heights = [np.max(artist.get_path().vertices[:, 1]) for artist in bars.patches]
+    assert 1.5 * 1.1 < max(heights) < bars.get_ylim()[1]  # The exact curve is about 1.1 high.
+
+
+@pytest.mark.parametrize("name", EXPLORERS)
+def test_labels_stay_readable_in_a_narrow_window(name):
+    explorer = getattr(bl.explore, name)()
+    explorer.frame(explorer.start, narrow=True)
+    texts = [text for ax in explorer.canvas(narrow=True).panels for text in ax.texts]
+    assert all(text.get_fontsize() >= 9 for text in texts if text.get_text())

@@ -63,3 +63,7 @@ def test_each_guess_is_revealed_under_its_own_name():
         steps = re.findall(r'bl\.(guess|reveal)\(\s*"(.*?)"', code)
         for name in guesses:  # An opening guess may wait while others come and go.
             assert steps.index(("guess", name)) < steps.index(("reveal", name)), path.name
+
+
+def test_a_guess_in_quotes_may_have_a_decimal_comma():
+    assert bl.guess("share", "0,03").message == "You said 0.03."

@@ -92,3 +92,10 @@ def test_a_file_that_is_no_notebook_is_refused(text, tmp_path):
     (tmp_path / "own.ipynb").write_text(text)
     with pytest.raises(SystemExit, match="cannot be read as a notebook"):
         main(["present", str(tmp_path / "own.ipynb"), "--export", str(tmp_path / "own.html")])
+
+
+def test_a_vote_whose_analysis_fails_still_shows_its_answer():
+    question = bl.vote(["yes", "no"], "B", because="So.", analyse=lambda yes, no: str(yes / no))
+    question.boxes[0].value = 3
+    question.reveal()
+    assert question.sentence.startswith("The answer is B. So.\nThe analysis failed: ZeroDivision")

@@ -314,3 +314,17 @@ STUDY = bl.Estimate(1, 1)
 def test_bad_input_is_refused_with_the_reason(call, words):
     with pytest.raises((ValueError, TypeError), match=words):
         call()
+
+
+def test_the_weak_prior_for_d_follows_the_threshold_as_it_does_in_raw_units():
+    study = bl.TwoGroups.from_d(0.6, 10)
+    for threshold, limits in [(0.2, "[-4.00, 4.00]"), (0.05, "[-1.00, 1.00]")]:
+        assert limits in bl.magnitude_decision(study, threshold, prior="weak").prior.replace(
+            "−", "-"
+        )
+
+
+def test_a_chance_is_never_rounded_onto_the_cut_that_it_missed():
+    change = 3 + stats.norm.ppf(0.8997) * 2**0.5
+    shown = repr(bl.athlete_change([0], [change], typical_error=1, smallest_important=3))
+    assert "89.97%, possibly" in shown

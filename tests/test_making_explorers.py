@@ -13,6 +13,7 @@ import bayeslab as bl
 from bayeslab.explore import Explorer, Refusal, choice, number_box, slider, steps
 from bayeslab.explore.view import wishes
 from bayeslab.explore.view.widget import ExplorerWidget
+from bayeslab.explore.view.wishes import WishList
 
 MANUAL = Path(__file__).parent.parent / "docs" / "explorers.md"
 ANY, PEOPLE = number_box("t", 0), number_box("People", 5, 2, 10**7, whole=True)
@@ -216,3 +217,45 @@ def test_a_fault_reaches_the_browser_as_a_fault_and_a_refusal_as_words():
     assert refused["refusals"] == {"slope": "Not three."} and "fault" not in refused
     assert "ZeroDivisionError" in faulty["fault"]
     assert fine["sentence"] == "Hours rise by 2."
+
+
+def test_a_preset_changes_only_what_it_is_about():
+    coin = bl.explore.count_the_heads(heads=14, flips=20)
+    coin.preset("An ordinary coin")
+    assert "Beta(114, 106)" in coin.sentence
+    coin.preset("70 of 100")
+    assert "Beta(170, 130)" in coin.sentence
+
+
+def test_an_empty_preset_undoes_the_others_and_nothing_else():
+    controls = {name: bl.explore.slider(name, 1, 0, 9, 1) for name in "abc"}
+    presets = {"usual": {}, "more a": {"a": 5}, "more b": {"b": 5}}
+    explorer = bl.explore.Explorer("Three", lambda ax, **_: "", controls, presets)
+    explorer.set(a=2, b=2, c=2)
+    explorer.preset("usual")
+    assert explorer.values == {"a": 1, "b": 1, "c": 2}
+
+
+@pytest.mark.parametrize("typed", ["10,00", "1,0000", "1,000,00"])
+def test_thousands_with_a_digit_more_or_less_are_never_read_as_decimals(typed):
+    with pytest.raises(ValueError, match="People"):
+        bl.explore.number_box("People", 5, whole=True).read(typed)
+
+
+def test_a_frame_that_went_to_one_showing_is_drawn_again_for_another():
+    async def granted_for(listeners):
+        granted = []
+        wishes = WishList(lambda wish, number: granted.append(number))
+        for listener in listeners:
+            wishes.replace([{"key": "preset", "spare": False}], listener, seen=0)
+            await asyncio.sleep(0.05)
+        return granted
+
+    assert asyncio.run(granted_for([0.1, 0.1, 0.2])) == [1, 2]
+
+
+@pytest.mark.parametrize("path", sorted(Path(bl.__file__).parent.rglob("*.css")), ids=str)
+def test_no_style_needs_a_recent_safari(path):
+    text = re.sub(r"/\*.*?\*/|@[^{]*\{", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
+    assert not re.search(r"\{[^}]*\{", text)  # A nested rule.
+    assert text.count(" user-select") == text.count("-webkit-user-select")

@@ -1,6 +1,7 @@
 """The rules of the package's layout."""
 
 import ast
+import dataclasses
 import inspect
 import re
 import subprocess
@@ -9,9 +10,11 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from matplotlib.font_manager import fontManager
 
 import bayeslab as bl
 from bayeslab.course.handout import NOTEBOOKS
+from bayeslab.plot.drawing import style
 
 LAYERS = [
     "prose",
@@ -79,3 +82,28 @@ def test_the_summary_page_has_every_call_that_the_first_chapters_teach():
     taught -= {"check", "explore", "guess", "hint", "plot", "reveal", "solution"}
     summary = nbformat.read(NOTEBOOKS / "summary.ipynb", 4).cells[0].source
     assert {name for name in taught if f"`{name}(" not in summary} == set()
+
+
+def test_a_signature_shows_types_by_their_short_names():
+    public = [getattr(room, name) for room in (bl, bl.plot, bl.explore) for name in room.__all__]
+    classes = [one for one in public if inspect.isclass(one)]
+    methods = [getattr(one, name) for one in classes for name in dir(one) if name[0] != "_"]
+    calls = [*classes, *filter(inspect.isroutine, [*public, *methods])]
+    ours = [
+        call for call in calls if (getattr(call, "__module__", None) or "").startswith("bayeslab")
+    ]
+    long = r"numpy\._typing|collections\.abc|bayeslab\.\w+\."
+    assert {
+        call.__module__ for call in ours if re.search(long, str(inspect.signature(call)))
+    } == set()
+
+
+def test_a_spare_font_with_no_bold_draws_in_silence(monkeypatch, caplog):
+    usual = next(font for font in fontManager.ttflist if font.name == "DejaVu Sans")
+    spare = dataclasses.replace(usual, name="Microsoft YaHei", weight=500, style="normal")
+    monkeypatch.setattr(fontManager, "ttflist", [*fontManager.ttflist, spare])
+    (ax,) = style.new_panels()
+    for weight in ("normal", "bold"):
+        ax.text(0, 0, "Text", fontfamily=style.fonts.__wrapped__(), fontweight=weight)
+    ax.figure.canvas.draw()
+    assert not caplog.records

@@ -30,7 +30,10 @@ def save_frames(explorer: Explorer, folder: Path) -> dict[str, Any]:
             frames.append(frame.described() | {"narrow": narrow, "file": file})
 
     described = explorer.described()
-    described["buttons"] = described["buttons"][: len(explorer.presets)]  # Without the shortcuts.
+    # Frames exist only for one preset at a time, so here a button undoes the one before it.
+    fixed = {name: value for name, value in explorer.start.items() if name != explorer.main}
+    buttons = described["buttons"][: len(explorer.presets)]  # Without the shortcuts.
+    described["buttons"] = [button | {"changes": fixed | button["changes"]} for button in buttons]
     for control in described["controls"]:
         is_main = control["name"] == explorer.main
         control |= {"stops": stops if is_main else [], "fixed": not is_main}

@@ -36,6 +36,9 @@ def find_chromium() -> str | None:
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
+        if firefox := os.environ.get("FIREFOX"):  # An ordinary Firefox, in Chromium's place.
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+            return
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
         yield playwright.chromium.launch(executable_path=find_chromium(), args=quiet)
 

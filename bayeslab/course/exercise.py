@@ -13,7 +13,6 @@ from bayeslab.course.answers import as_numbers, describe, is_blank, wrong_form
 from bayeslab.course.digits import (
     decimals_in,
     is_rounded,
-    mistake_made,
     rounds_to,
     written,
     written_apart,
@@ -28,6 +27,7 @@ Verdict = tuple[str, str]  # One of the four above, and a message.
 Value = ArrayLike | Callable[[], ArrayLike]
 
 _FILL_IN = "Put your answer in place of the three dots, and run the cell again."
+_OR_ELSE = " Or you made another mistake, which gives the same digits. "
 _STANDARD_ERRORS = 3.5  # A sound simulation strays further once in 2,000 tries.
 _DECIMALS = ["a whole number", "one decimal", "two decimals", "three decimals", "four decimals"]
 
@@ -78,9 +78,13 @@ class NumberExercise(Exercise):
         if rounds_to(key, given, self.decimals, self._margin(key)):
             return RIGHT, f"{self._figure(key)} {self.explanation}"
         mistakes = {message: _numbers(mistake) for message, mistake in self.mistakes.items()}
-        margins = {message: self._margin(value) for message, value in mistakes.items()}
-        named = mistake_made(given, mistakes, self.decimals, margins)
-        return WRONG, named or self._remark(given, key)
+        made = [
+            message
+            for message, value in mistakes.items()
+            if rounds_to(value, given, self.decimals, self._margin(value))
+        ]
+        made.sort(key=lambda message: np.abs(mistakes[message] - given).max())
+        return WRONG, _OR_ELSE.join(made) or self._remark(given, key)
 
     def _margin(self, value: Floats) -> Floats:
         return _STANDARD_ERRORS * self.standard_error(value) if self.standard_error else 0 * value
@@ -99,19 +103,21 @@ class NumberExercise(Exercise):
     def _remark(self, given: Floats, key: Floats) -> str:
         """What can be said of a wrong answer that is none of the named mistakes."""
         margin, asked = self._margin(key), _DECIMALS[self.decimals]
-        if given.all() and rounds_to(key, given, 0, margin):
-            return f"That is too rough to judge. Give {asked}."
         if np.all((key > 0) & (key < 1)) and rounds_to(key, given / 100, self.decimals, margin):
             return "That looks like a percentage. Divide it by 100."
+        if rounds_to(key, given.round(self.decimals), self.decimals, margin):
+            return (
+                "That is close, but its last digits are off. Check each step. If your method "
+                f"is approximate, round your answer to {asked}."
+            )
+        # Python cannot tell 0.4 from 0.40, so the student is shown how the answer was read.
+        is_short = given.size == 1 and decimals_in(given[0]) < self.decimals
+        read = f"To {asked}, the answer is not {given[0]:.{self.decimals}f}."
+        said = read if is_short else f"The answer is not {written(given)}."
         gap = np.abs(given - key) - margin
-        if np.all(gap <= np.minimum(3 * 10.0**-self.decimals, np.abs(key) / 10)):
-            if max(map(decimals_in, given)) > self.decimals:
-                return (
-                    "That is close, but its last digits are off. Check each step. If your method "
-                    f"is approximate, round your answer to {asked}."
-                )
-            return "That is close, but not close enough. Check each step, and any rounding."
-        return f"The answer is not {written(given)}."
+        if np.all(gap <= np.minimum(5 * 10.0**-self.decimals, np.abs(key) / 5)):
+            return f"{said} That is close. Check each step, and round only at the end."
+        return said
 
 
 def _numbers(value: Value) -> Floats:

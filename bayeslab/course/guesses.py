@@ -1,10 +1,13 @@
 """Guesses, recorded before an answer is shown and set beside it afterwards."""
 
+from __future__ import annotations
+
 from contextlib import suppress
 
 from bayeslab import validate
 from bayeslab.course.answers import decimal_comma, is_blank
 from bayeslab.course.feedback import GREY, Feedback
+from bayeslab.data.typed_numbers import read_number
 from bayeslab.formatting import rounded
 
 __all__ = ["guess", "reveal"]
@@ -67,7 +70,7 @@ def _number_or_word(value: object, name: str) -> float | str:
         return validate.number(value, name)
     text = value.strip()
     with suppress(ValueError):  # A number in quotes, perhaps with a per cent sign.
-        return validate.number(float(text.removesuffix("%")), name) / (100 if "%" in text else 1)
+        return read_number(text, name, share=True)
     return text
 
 

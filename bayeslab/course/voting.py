@@ -1,5 +1,7 @@
 """Vote, then reveal: a question for a lecture room."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Sequence
 from string import ascii_uppercase
 from textwrap import fill
@@ -15,6 +17,7 @@ __all__ = ["vote"]
 _MOST_OPTIONS = 5
 _MOST_HANDS = 100_000
 _ROW = "padding:0.25em 0.6em;line-height:1.4;border-left:6px solid"
+_INK = "color:var(--colab-primary-text-color,inherit)"  # Colab's widgets stay black in the dark.
 
 
 def vote(
@@ -23,7 +26,7 @@ def vote(
     *,
     because: str,
     analyse: Callable[..., str] | None = None,
-) -> "Vote":
+) -> Vote:
     """Show the `options`, each with a box for its show of hands, and a Reveal button.
 
     `answer` is the letter of the right option, if one is right, and `because` explains it.
@@ -99,11 +102,13 @@ class Vote:
                 lines.append(self._about_the_room(hands))
         except ValueError as error:
             lines, style = [*lines, str(error)], f"{_ROW} {ORANGE}"
+        except Exception as error:  # There is no cell to show it in, and the room is waiting.
+            lines, style = [*lines, f"The analysis failed: {error!r}"], f"{_ROW} {ORANGE}"
         for bar, letter, count in zip(self._bars, self._options, hands, strict=True):
             bar.value = self._row(letter, count / (sum(hands) or 1), revealed)
         self.sentence = "\n".join(filter(None, lines))
         paragraphs = _paragraphs(self.sentence)
-        self._caption.value = f'<div role="status" style="{style}">{paragraphs}</div>'
+        self._caption.value = f'<div role="status" style="{_INK};{style}">{paragraphs}</div>'
 
     def _about_the_room(self, hands: list[int]) -> str:
         if self._analyse:
@@ -116,7 +121,7 @@ class Vote:
         colour, mark = (GREEN, " <b>✓</b>") if right else (GREY, "")
         bar = f"linear-gradient(to right,{colour}55 {share:.0%},{colour}14 0)"
         text = f"<b>{letter}.</b>&ensp;{as_html(self._options[letter])}{mark}"
-        return f'<div style="{_ROW} {colour};margin:0.1em 0;background:{bar}">{text}</div>'
+        return f'<div style="{_INK};{_ROW} {colour};margin:0.1em 0;background:{bar}">{text}</div>'
 
     def __repr__(self) -> str:
         options = [f"{letter}  {text}" for letter, text in self._options.items()]

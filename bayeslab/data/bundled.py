@@ -1,5 +1,7 @@
 """The small tables of real data that come with the course."""
 
+from __future__ import annotations
+
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path

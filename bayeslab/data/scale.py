@@ -1,5 +1,7 @@
 """A questionnaire's items, made into one score for each person."""
 
+from __future__ import annotations
+
 from functools import cached_property
 from typing import Any, Self
 

@@ -1,5 +1,6 @@
 """The number in a box, as people type and paste it."""
 
+import re
 import reprlib
 
 from bayeslab.data.read.cells import as_number
@@ -21,12 +22,14 @@ def read_number(text: str, label: str, *, whole: bool = False, share: bool = Fal
     readings = sorted(set(as_number(text.removesuffix(".")).values()), key=abs)
     if not readings:
         raise ValueError(f"{label} must be a number, not {reprlib.repr(text)}.")
+    small, large = readings[0], readings[-1]
     if len(readings) == 1:
-        return readings[0]
-    # Three digits follow the one mark. The boxes themselves write a t of 4.062, and 2,000 people.
-    small, large = readings
-    if whole and ("," in text or not small.is_integer()):
+        if not (whole and re.search(r",(?!000$)0+$", text)):
+            return small
+        large = float(re.sub(r"\D", "", text))  # As when a digit of 10,000 has been deleted.
+    # Three digits follow the one mark. People write a t of 4.062, and 2,000 people.
+    elif whole and ("," in text or not small.is_integer()):
         return large
-    if not whole and "." in text:
+    elif not whole and "." in text:
         return small
     raise ValueError(f"{label} could be {small:.15g} or {large:.15g}. Type the one that you mean.")

@@ -5,6 +5,8 @@ subclass with a closed form overrides just that step. `Cut` is here because it a
 each need the other.
 """
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -51,7 +53,7 @@ class Distribution(ABC):
     """
 
     _source: Source | None = None  # For a posterior: the last study that it learned from.
-    _prior: "Distribution | None" = None  # And what was believed before that study.
+    _prior: Distribution | None = None  # And what was believed before that study.
     _has_exact_cdf = False
     _reads_as_code = True  # Whether a table should show it as it is typed, or else in words.
 
@@ -176,29 +178,29 @@ class Distribution(ABC):
             return max(masses, key=lambda value: masses[value])
         return self._mode()
 
-    def above(self, low: float) -> "Distribution":
+    def above(self, low: float) -> Distribution:
         """Keep only the values above `low`, and rescale to a total probability of 1."""
         return self._cut(((validate.number(low, "low", infinite=True), inf),), inclusive=False)
 
-    def below(self, high: float) -> "Distribution":
+    def below(self, high: float) -> Distribution:
         """Keep only the values below `high`, and rescale."""
         return self._cut(((-inf, validate.number(high, "high", infinite=True)),), inclusive=False)
 
-    def between(self, low: float, high: float) -> "Distribution":
+    def between(self, low: float, high: float) -> Distribution:
         """Keep only the values from `low` to `high`, both included, and rescale."""
         return self._cut((validate.span((low, high), "the range", infinite=True),), inclusive=True)
 
-    def outside(self, low: float, high: float) -> "Distribution":
+    def outside(self, low: float, high: float) -> Distribution:
         """Keep only the values below `low` or above `high`, and rescale."""
         low, high = validate.span((low, high), "the range", infinite=True)
         return self._cut(((-inf, low), (high, inf)), inclusive=False)
 
-    def _cut(self, pieces: tuple[Span, ...], inclusive: bool) -> "Distribution":
+    def _cut(self, pieces: tuple[Span, ...], inclusive: bool) -> Distribution:
         if self._log_mass(pieces, inclusive) < _LOG_OF_NOTHING:
             raise ValueError(f"{self} has no probability there, so the cut leaves nothing.")
         return self._restricted(pieces, inclusive)
 
-    def _restricted(self, pieces: tuple[Span, ...], inclusive: bool) -> "Distribution":
+    def _restricted(self, pieces: tuple[Span, ...], inclusive: bool) -> Distribution:
         kept = overlap(self.support, pieces)
         return self if kept == self.support else Cut(self, kept)
 
@@ -304,7 +306,7 @@ class Distribution(ABC):
         """The number that says how wide a prior is: its SD, scale or width."""
         raise self._no_width()
 
-    def _with_width(self, width: float) -> "Distribution":
+    def _with_width(self, width: float) -> Distribution:
         """The same prior, made narrower or wider."""
         raise self._no_width()
 
@@ -316,7 +318,7 @@ class Distribution(ABC):
 
     _rescaled_words = "half and twice as wide"
 
-    def _rescaled(self, factor: float) -> "Distribution":
+    def _rescaled(self, factor: float) -> Distribution:
         """A prior like this one but vaguer by `factor`, for a report's check on robustness."""
         return self._with_width(self._width * factor)
 

@@ -1,5 +1,7 @@
 """Turning a stated belief, such as "90% sure it is between 0.1 and 0.5", into a prior."""
 
+from __future__ import annotations
+
 import numpy as np
 from scipy import optimize, special
 

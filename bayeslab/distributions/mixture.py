@@ -1,5 +1,7 @@
 """A weighted blend of distributions."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -52,7 +54,7 @@ class Mixture(Distribution):
             self._blend(np.log(shares), [as_distribution(c, "each part") for c in components])
 
     @classmethod
-    def from_log_weights(cls, logs: ArrayLike, components: Sequence[Distribution]) -> "Mixture":
+    def from_log_weights(cls, logs: ArrayLike, components: Sequence[Distribution]) -> Mixture:
         """Blend components by the logs of weights that need not add up to 1."""
         mixture = cls.__new__(cls)
         mixture._blend(np.asarray(logs, dtype=float), components)

@@ -1,5 +1,7 @@
 """The controls of an explorer, as data: what each is called, and which values it takes."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -273,7 +275,7 @@ def switch(label: str, value: bool = False) -> Switch:
 def text_box(label: str, value: str = "", *, lines: int = 1) -> Text:
     """A box for text, which is read when the student leaves it, or presses Enter on one line.
 
-    A box of several `lines` holds a student's own work, so no preset clears it.
+    In a box of several `lines`, Enter starts a new line, and Shift + Enter has the box read.
 
     >>> text_box("Hypothesis", "a < b < c").value
     'a < b < c'

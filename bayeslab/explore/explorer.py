@@ -1,12 +1,14 @@
 """An explorer: controls, presets, and one pure function from settings to a frame."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 from bayeslab import validate
-from bayeslab.explore.controls import Choice, Control, Listed, Number, Settings, Text, Ticks
+from bayeslab.explore.controls import Choice, Control, Listed, Number, Settings, Ticks
 from bayeslab.explore.drawing.canvas import DRAWING, Canvas
 from bayeslab.explore.frame import Frame
 from bayeslab.explore.refusal import is_refusal
@@ -28,12 +30,13 @@ class Explorer:
     - `draw(*panels, **values)` draws on the axes that it is given, and returns the result as a
       sentence. Frames are drawn ahead of time, so it must depend on its arguments alone.
     - `controls` maps each keyword of `draw` to a control, such as a `slider`.
-    - `presets` maps a button's label to the settings in which it differs from the controls' own.
+    - `presets` maps a button's label to the settings that it changes. It leaves the rest alone.
+      One that names no setting undoes the others.
     - `settings` are starting values other than the controls' own. Reset returns to them.
     - `panels` gives the relative widths of the axes.
     - `random=True` adds a "New sample" button, and passes `seed` to `draw`.
     - `shown_if` maps a control's name to a test on the values, and hides it when that fails.
-    - `shortcuts` are buttons like presets, but they leave the other settings as they are.
+    - `shortcuts` are presets that the book leaves out, such as one that opens a box to type in.
     - `main` names the slider that is live in the book. It is the first slider if left out.
 
     >>> import bayeslab as bl
@@ -70,9 +73,9 @@ class Explorer:
         self.main = validate.one_of(main, "main", sliders) if main else next(iter(sliders), None)
 
         own = self._checked({name: control.value for name, control in controls.items()})
-        work = [name for name, c in controls.items() if isinstance(c, Text) and c.lines > 1]
-        base = {name: value for name, value in own.items() if name not in work}
-        self.presets = {label: base | self._checked(s) for label, s in (presets or {}).items()}
+        named = {label: self._checked(s) for label, s in (presets or {}).items()}
+        undo = {name: own[name] for changes in named.values() for name in changes}
+        self.presets = {label: changes or undo for label, changes in named.items()}
         self.shortcuts = {label: self._checked(s) for label, s in (shortcuts or {}).items()}
 
         self._wording = Wording({})

@@ -1,5 +1,7 @@
 """How many people a study needs for a Bayes factor, or for an HDI."""
 
+from __future__ import annotations
+
 import pandas as pd
 
 from bayeslab import validate

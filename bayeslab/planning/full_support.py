@@ -1,5 +1,7 @@
 """The power to find full support for a theory about group means, by simulation."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial

@@ -1,5 +1,7 @@
 """Every school's sample size for one study, side by side."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -1,5 +1,7 @@
 """Classical power, and the sample size that reaches it, for t tests and one-way ANOVA."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 import numpy as np

@@ -1,5 +1,7 @@
 """How often magnitude-based decisions go wrong, by their author's count and by his critics'."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 from itertools import product
 

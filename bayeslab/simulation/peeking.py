@@ -1,5 +1,7 @@
 """Optional stopping: testing again and again as the data come in."""
 
+from __future__ import annotations
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike

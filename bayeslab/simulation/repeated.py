@@ -1,5 +1,7 @@
 """One study, run over and over, with the p value and confidence interval of each run."""
 
+from __future__ import annotations
+
 import numpy as np
 import pandas as pd
 

@@ -1,5 +1,7 @@
 """Keeping score: how often each school is right, on simulated studies whose truth is known."""
 
+from __future__ import annotations
+
 from collections import Counter
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Studies in two stages: nature picks a true effect, then a sample blurs it."""
 
+from __future__ import annotations
+
 import numpy as np
 import pandas as pd
 

@@ -4,6 +4,8 @@ Each school of inference asks its questions through the methods here, and knows 
 name. Methods that start with `_` are those questions; a new design overrides the ones it needs.
 """
 
+from __future__ import annotations
+
 from abc import abstractmethod
 from collections.abc import Iterator
 from functools import cache
@@ -209,12 +211,12 @@ class Study(Record):
         """Refuse limits that cannot have been meant for this parameter."""
 
     @property
-    def _for_magnitude(self) -> "Study":
+    def _for_magnitude(self) -> Study:
         """The study on the scale on which its magnitude is judged."""
         return self
 
     @property
-    def _in_raw_units(self) -> "Study | None":
+    def _in_raw_units(self) -> Study | None:
         """The effect as a difference in the units of the scores, if it is one."""
         return None
 
@@ -238,7 +240,7 @@ class Study(Record):
 
     _most_looks = 500  # For a sequential analysis.
 
-    def _first(self, n: int) -> "Study | None":
+    def _first(self, n: int) -> Study | None:
         """The study as it stood after n people; None if the order of its data is not known."""
         return None
 

@@ -1,5 +1,7 @@
 """Counts of successes."""
 
+from __future__ import annotations
+
 from typing import Self
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Two measurements on each person. The parameter is their correlation in the population."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Self
 
@@ -186,7 +188,7 @@ class Correlation(Rankable):
     def _size(self) -> Numbers:
         return self.n
 
-    def _first(self, n: int) -> "Correlation | None":
+    def _first(self, n: int) -> Correlation | None:
         first = [scores[:n] for scores in self.pairs or ()]
         return Correlation(*first, equal_sds=self._asked_equal_sds) if first else None
 

@@ -1,5 +1,7 @@
 """How many people in each group gave each answer."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Self

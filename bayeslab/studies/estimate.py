@@ -1,5 +1,7 @@
 """An estimate with its standard error, in the units of the measurement."""
 
+from __future__ import annotations
+
 from math import inf
 from typing import Self
 

@@ -1,5 +1,7 @@
 """Several independent groups, as a one-way analysis of variance sees them."""
 
+from __future__ import annotations
+
 import reprlib
 from collections.abc import Mapping
 from functools import cached_property

@@ -36,7 +36,6 @@ class AboutD(Study):
     parameter = say("effect size *d*")
     _symbol = say("*d*")
     default_prior = DEFAULT_PRIOR
-    _extreme = EXTREME_D
     comparison: str  # Such as "drug minus placebo".
 
     @property

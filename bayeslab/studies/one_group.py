@@ -1,5 +1,7 @@
 """One score, or one difference, from each person: the one-sample and paired t tests' designs."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -136,7 +138,7 @@ class OneGroup(MeanComparison):
     def _size(self) -> Numbers:
         return self.n
 
-    def _first(self, n: int) -> "OneGroup | None":
+    def _first(self, n: int) -> OneGroup | None:
         values = self.samples[0].values if self.samples else None
         return None if values is None else OneGroup(values[:n], self.null)
 

@@ -1,5 +1,7 @@
 """Effects that multiply: ratios and percentage changes. Both are estimated as logs."""
 
+from __future__ import annotations
+
 from math import inf, log
 from typing import Self
 

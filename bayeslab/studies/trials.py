@@ -1,5 +1,7 @@
 """Crossovers and pre-post controlled trials, analysed through each person's change score."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import Any, NamedTuple
 

@@ -1,5 +1,7 @@
 """Two independent groups of scores."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Self
@@ -216,7 +218,7 @@ class TwoGroups(MeanComparison):
     def _size(self) -> Numbers:
         return self.n1 + self.n2
 
-    def _first(self, n: int) -> "TwoGroups | None":
+    def _first(self, n: int) -> TwoGroups | None:
         if self._scores is None:
             return None
         first, second = self._scores.columns.values()

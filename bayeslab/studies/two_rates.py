@@ -1,5 +1,7 @@
 """Counts of successes in two independent groups."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Self
 

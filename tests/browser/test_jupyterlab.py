@@ -1,12 +1,14 @@
 """The course as a student meets it."""
 
 import itertools
+import json
 
 import ipykernel
 import pytest
 from playwright.sync_api import expect
 
 import bayeslab as bl
+from bayeslab.course.handout import NOTEBOOKS
 from bayeslab.explore.controls import Choice, Number, Text
 from tests.browser.helpers import box, drag, serious_faults, settled, slider, type_in
 from tools import browser as driver
@@ -56,7 +58,7 @@ def other_value(control, value):
     number = round(
         value + step if control.high is None or value < control.high else value - step, 6
     )
-    return number, f"{number:.6f}".replace(".", ",").replace("-", "−")
+    return number, f"{number:.{0 if control.whole else 6}f}".replace(".", ",").replace("-", "−")
 
 
 @pytest.mark.parametrize("name", EXPLORERS)
@@ -166,7 +168,7 @@ def test_it_all_works_by_keyboard(notebook):
     type_in(live, "People per group", "116")
     notebook.keyboard.press("Shift+Tab")
     expect(slider(live, "People per group")).to_be_focused()
-    for key, size in [("ArrowLeft", "100"), ("ArrowRight", "150"), ("End", "2,000")]:
+    for key, size in [("ArrowLeft", "100"), ("ArrowRight", "150"), ("End", "2000")]:
         notebook.keyboard.press(key)
         expect(slider(live, "People per group")).to_have_attribute("aria-valuetext", size)
     expect(settled(live)).to_contain_text("median of 0.48")
@@ -183,6 +185,44 @@ def test_it_all_works_by_keyboard(notebook):
     expect(study).to_have_value("my own: two groups")
     expect(study).to_be_focused()
     expect(box(live, "t")).to_be_visible()
+
+
+def test_a_box_behaves_like_any_text_box(notebook):
+    live = show(notebook, "bl.explore.same_p_value()")
+    people, picture = box(live, "People per group"), live.locator(".bayeslab-picture")
+    live.get_by_role("button", name="Huge study", exact=True).click()
+    settled(live)
+    people.press("End")
+    people.press("Backspace")
+    expect(picture).to_have_css("opacity", "0.3")
+    expect(live.get_by_text("to use what you have typed")).to_be_visible()
+    people.press("ControlOrMeta+z")
+    expect(people).to_have_value("10000")
+    expect(picture).to_have_css("opacity", "1")
+    expect(notebook.locator(".jp-Cell").nth(1)).to_contain_text("bl.explore.same_p_value()")
+    people.press("End")
+    people.press("Backspace")
+    people.press("Shift+Enter")
+    expect(settled(live)).to_have_text(bl.explore.same_p_value(n_per_group=1000).sentence)
+    expect(people).to_be_focused()
+
+
+def test_colabs_dark_theme_is_readable(notebook):
+    for code in ["bl.explore.first_slider()", "bl.vote(['yes', 'no'], because='')"]:
+        live = show(notebook, code)
+        live.evaluate("root => root.style.setProperty('--colab-primary-text-color', '#D5D5D5')")
+        words = live.get_by_text("yes") if "vote" in code else settled(live)
+        expect(words).to_have_css("color", "rgb(213, 213, 213)")
+
+
+def test_outside_jupyterlab_a_live_explorer_hides_its_own_still_alone(notebook, page):
+    saved = json.loads((NOTEBOOKS / "05_true_effect.ipynb").read_bytes())["cells"]
+    shown = [
+        "".join(o.get("data", {}).get("text/html", "")) for c in saved for o in c.get("outputs", [])
+    ]
+    live = show(notebook, "bl.explore.true_effect()").evaluate("root => root.parentNode.outerHTML")
+    page.set_content(live + "".join(html for html in shown if "bayeslab-still" in html))
+    assert [still.is_visible() for still in page.locator(".bayeslab-still").all()] == [True, False]
 
 
 @pytest.mark.parametrize(

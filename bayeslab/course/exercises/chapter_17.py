@@ -18,10 +18,13 @@ def _above(value: float, slope: bl.Estimate, sd: float = 10) -> float:
     return bl.update(bl.Normal(0, sd), slope).prob(above=value)
 
 
-def _reading_bf(*terms: str, null: str | None = None) -> float:
+def _reading() -> bl.LinearModel:
     table, both = bl.load_table("reading"), ["pretest_1", "pretest_2"]
-    model = bl.LinearModel.from_table(table, "posttest_1", covariates=both)
-    return bl.compare_models(model, null=null).bf10(*terms)
+    return bl.LinearModel.from_table(table, "posttest_1", covariates=both)
+
+
+def _reading_bf(*terms: str, null: str | None = None) -> float:
+    return bl.compare_models(_reading(), null=null).bf10(*terms)
 
 
 def _left_over(values: Floats, predictor: Floats) -> Floats:
@@ -143,6 +146,8 @@ EXERCISES = {
             "That sets both pretests against neither. Put pretest_1 in the null.": lambda: (
                 _reading_bf("pretest_1", "pretest_2")
             ),
+            "That tests one slope, under a prior of its own. Compare the two models instead, with "
+            "`bl.compare_models`.": lambda: bl.bayes_factor(_reading().effect("pretest_2")).bf10,
         },
         hints=[
             "Make a model with both pretests as covariates.",

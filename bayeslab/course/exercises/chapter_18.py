@@ -8,6 +8,8 @@ import bayeslab as bl
 from bayeslab.arrays import Floats
 from bayeslab.course.exercise import ChoiceExercise, CodeExercise, NumberExercise, WordsExercise
 
+_FOR_ONE_WEIGHT = (2.8 * 3.18 / 1.72) ** 2
+
 
 def _effects(cells: Floats) -> Floats:
     rows, columns = np.diff(cells.mean(axis=1)), np.diff(cells.mean(axis=0))
@@ -23,7 +25,7 @@ def _interaction_bf(kind: str, equal_sds: bool | None = None) -> float:
 
 
 def _people(squared_weights: float) -> int:
-    return ceil(squared_weights * (2.8 * 3.18 / 1.72) ** 2)
+    return ceil(squared_weights * _FOR_ONE_WEIGHT)
 
 
 EXERCISES = {
@@ -96,6 +98,9 @@ EXERCISES = {
             ),
             "That pools the SD, as JASP does. These cells differ in size, so by default each keeps "
             "its own.": lambda: 1 / _interaction_bf("bf_matched", equal_sds=True),
+            "That averages over all the models. Compare matched models only: `bf_matched`.": (
+                lambda: 1 / _interaction_bf("bf_all")
+            ),
         },
         hints=[
             'Give both factors to `by` in a list, and compare the models with `null="before"`.',
@@ -122,6 +127,7 @@ EXERCISES = {
                 _people(1)
             ),
             "That is the total. How many are in each of the four cells?": lambda: 4 * _people(4),
+            "People come whole, so round that up.": lambda: 4 * _FOR_ONE_WEIGHT,
         },
         hints=[
             "With n in each cell, the interaction's standard error is 2 × 3.18 / √n.",

@@ -116,10 +116,13 @@ EXERCISES = {
     "22.5": NumberExercise(
         key=lambda: (CHANCE_OF_RIGHT.mean - 0.25) / 0.75,
         decimals=2,
-        standard_error=lambda mean: 0 * mean + 0.003,
+        standard_error=lambda mean: 0 * mean + 0.0025,
         mistakes={
             "That is her chance of a right answer, guesses included. Walk over `k`.": lambda: (
                 CHANCE_OF_RIGHT.mean
+            ),
+            "That is the median. The posterior is lopsided, so its mean is higher.": lambda: (
+                (CHANCE_OF_RIGHT.median - 0.25) / 0.75
             ),
             "That is the top of the hill. The posterior is lopsided, so its mean is higher.": (
                 lambda: (6 / 20 - 0.25) / 0.75

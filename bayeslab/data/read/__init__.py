@@ -1,5 +1,7 @@
 """Opening the file that a student brings."""
 
+from __future__ import annotations
+
 import codecs
 import os
 import re

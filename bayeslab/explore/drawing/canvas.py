@@ -23,6 +23,7 @@ DRAWING = threading.RLock()
 
 _DPI = 100
 _NARROW_INCHES = 5.2  # A phone shrinks this so little that the labels can still be read.
+_LEAST_POINTS = 9
 _NARROW_HEIGHTS = {1: 3.8, 2: 2.7}  # Of a row, by the number of rows. More rows are lower still.
 
 
@@ -96,15 +97,18 @@ class Canvas:
         )
 
     def _make_labels_fit(self) -> None:
-        """Plots place their labels for a wide figure, and may need smaller ones here."""
+        """Plots place their labels for a wide figure. Here, those that do not fit get smaller."""
         texts = [text for ax in self.panels for text in ax.texts if text.get_text()]
-        for _ in range(7):
-            boxes = [text.get_window_extent().padded(1, -1) for text in texts]
-            inside = all(self.figure.bbox.count_contains(box.corners()) == 4 for box in boxes)
-            if inside and not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2)):
+        for _ in range(4):
+            boxes = {text: text.get_window_extent().padded(1, -1) for text in texts}
+            tight = {t for t in texts if self.figure.bbox.count_contains(boxes[t].corners()) < 4}
+            for one, other in itertools.combinations(texts, 2):
+                if boxes[one].overlaps(boxes[other]):
+                    tight |= {one, other}
+            if not tight:
                 return
-            for text in texts:
-                text.set_fontsize(0.92 * float(text.get_fontsize()))
+            for text in tight:
+                text.set_fontsize(max(0.92 * float(text.get_fontsize()), _LEAST_POINTS))
 
     def _replot(self, plot: Callable[..., str]) -> str:
         while self._reworded:

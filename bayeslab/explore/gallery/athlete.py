@@ -1,5 +1,7 @@
 """Explorers for decisions about one athlete. Scores are a cyclist's power, in watts."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -54,10 +56,15 @@ def one_athlete(**settings: Any) -> Explorer:
         "smallest_important": slider("Smallest important", 3.0, 1.0, 10.0, 0.5),
     }
     presets: Presets = {
-        "One test each": {},
-        "Four tests each": {"repeats": 4},
-        "A precise test": {"typical_error": 1.5},
-        "Race results": {"typical_error": 10.0, "change": 0, "repeats": 60},
+        "One test each": {"repeats": 1, "typical_error": 6.0},
+        "Four tests each": {"repeats": 4, "typical_error": 6.0},
+        "A precise test": {"repeats": 1, "typical_error": 1.5},
+        "Race results": {
+            "repeats": 60,
+            "typical_error": 10.0,
+            "change": 0,
+            "smallest_important": 3.0,
+        },
     }
     return Explorer("One athlete's change", draw, controls, presets, settings)
 
@@ -104,8 +111,8 @@ def beat_the_trend(**settings: Any) -> Explorer:
         "after": slider("Tests after", 4, 1, _MOST_AFTER, 1),
     }
     presets: Presets = {
-        "Improving anyway": {},
+        "Improving anyway": {"effect": 0, "slope": 1.5},
         "A real effect": {"effect": 15},
-        "A short baseline": {"effect": 15, "before": 4},
+        "A short baseline": {"before": 4},
     }
     return Explorer("Beat the trend", draw, controls, presets, settings, random=True)

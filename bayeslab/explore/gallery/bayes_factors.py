@@ -1,5 +1,7 @@
 """Explorers for Bayes factors: what moves them, and how far."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 from typing import Any
 
@@ -81,10 +83,10 @@ def rival_hypotheses(**settings: Any) -> Explorer:
         "centre": slider("H₁'s centre", 0.5, -1.5, 1.5, 0.05),
     }
     presets: Presets = {
-        "A good bet": {},
-        "A bad bet": {"centre": 1.5},
-        "Hedging": {"centre": 0, "width": 1},
-        "Anything goes": {"centre": 0, "width": 20},
+        "A good bet": {"shape": "normal", "centre": 0.5, "width": 0.2},
+        "A bad bet": {"shape": "normal", "centre": 1.5, "width": 0.2},
+        "Hedging": {"shape": "normal", "centre": 0.0, "width": 1.0},
+        "Anything goes": {"shape": "normal", "centre": 0.0, "width": 20.0},
         "Default Cauchy": {"shape": "Cauchy", "width": 0.707},
     }
     shown_if = {"centre": lambda values: values["shape"] == "normal"}
@@ -122,7 +124,7 @@ def same_p_value(**settings: Any) -> Explorer:
         "width": steps("Cauchy prior's width", 0.707, _WIDTHS),
     }
     presets: Presets = {
-        "Small study": {},
+        "Small study": {"n_per_group": 20},
         "Huge study": {"n_per_group": 10_000},
         "Huge study, small effects expected": {"n_per_group": 10_000, "width": 0.05},
         "p = .005": {"p": 0.005},
@@ -159,17 +161,17 @@ def prior_width(**settings: Any) -> Explorer:
         "design": choice("Design", _DESIGNS),
         **published_t(4.062, n1=48, n2=54, n=10),
     }
+    replication = {"design": _TWO_GROUPS, "direction": "positive"}
     presets: Presets = {
-        "Sleep": {},
-        "Feeling the future": {"t": 2.51, "n": 100},
-        "Kitchen rolls": {"design": _TWO_GROUPS, "t": -0.754, "direction": "positive"},
-        "Clean words": {
-            "design": _TWO_GROUPS,
-            "t": 0.06,
-            "n1": 102,
-            "n2": 106,
-            "direction": "positive",
+        "Sleep": {"design": _ONE_GROUP, "t": 4.062, "n": 10, "direction": "either way"},
+        "Feeling the future": {
+            "design": _ONE_GROUP,
+            "t": 2.51,
+            "n": 100,
+            "direction": "either way",
         },
+        "Kitchen rolls": replication | {"t": -0.754, "n1": 48, "n2": 54},
+        "Clean words": replication | {"t": 0.06, "n1": 102, "n2": 106},
     }
     shown_if = {"n": lambda values: not in_two_groups(values)}
     shown_if |= {"n1": in_two_groups, "n2": in_two_groups}
@@ -209,8 +211,8 @@ def evidence_over_time(**settings: Any) -> Explorer:
         "direction": choice("H₁'s direction", _DIRECTIONS),
     }
     presets: Presets = {
-        "A real effect": {"n": _MOST_PEOPLE},
-        "No effect": {"n": _MOST_PEOPLE, "d_pop": 0},
-        "A tiny effect": {"n": _MOST_PEOPLE, "d_pop": 0.1},
+        "A real effect": {"d_pop": 0.4, "n": _MOST_PEOPLE},
+        "No effect": {"d_pop": 0.0, "n": _MOST_PEOPLE},
+        "A tiny effect": {"d_pop": 0.1, "n": _MOST_PEOPLE},
     }
     return Explorer("Evidence over time", draw, controls, presets, settings, random=True)

@@ -1,5 +1,7 @@
 """An explorer for Bayes' rule with two hypotheses."""
 
+from __future__ import annotations
+
 import math
 from typing import Any, NamedTuple
 
@@ -73,13 +75,18 @@ def base_rates(**settings: Any) -> Explorer:
 
     controls = {
         "story": choice("Story", list(_STORIES)),
-        "base_rate": slider("Base rate", 0.5, 0.01, 0.99, 0.01),
-        "hit_rate": slider("Hit rate", 0.6, 0.01, 1.0, 0.01),
-        "false_alarms": slider("False-alarm rate", 0.24, 0.005, 1.0, 0.005),
+        "base_rate": slider("Base rate", 0.5, 0.01, 0.99, 0.01, typed=(1e-6, 1 - 1e-6)),
+        "hit_rate": slider("Hit rate", 0.6, 0.01, 1.0, 0.01, typed=(1e-6, 1)),
+        "false_alarms": slider("False-alarm rate", 0.24, 0.005, 1.0, 0.005, typed=(1e-6, 1)),
     }
     findings = {"story": "significant findings", "base_rate": 0.1, "false_alarms": 0.05}
     presets: Presets = {
-        "Reading study": {},
+        "Reading study": {
+            "story": "reading study",
+            "base_rate": 0.5,
+            "hit_rate": 0.6,
+            "false_alarms": 0.24,
+        },
         "Flu": {"story": "flu", "base_rate": 0.05, "hit_rate": 0.8, "false_alarms": 0.2},
         "Significant findings": findings | {"hit_rate": 0.8},
         "Findings with low power": findings | {"hit_rate": 0.25},

@@ -1,5 +1,7 @@
 """Explorers for learning a rate from successes and failures."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -95,10 +97,11 @@ def count_the_heads(**settings: Any) -> Explorer:
         "flips": number_box("Flips", 10, 0, 10**9, whole=True),
     }
     presets: Presets = {
-        "7 of 10": {},
+        "7 of 10": {"heads": 7, "flips": 10},
         "70 of 100": {"heads": 70, "flips": 100},
-        "An ordinary coin": {"a": 100, "b": 100},
         "No flips yet": {"heads": 0, "flips": 0},
+        "A flat prior": {"a": 1, "b": 1},
+        "An ordinary coin": {"a": 100, "b": 100},
     }
     return Explorer("Count the heads", draw, controls | _prior_controls(), presets, settings)
 
@@ -133,6 +136,6 @@ def flip_by_flip(**settings: Any) -> Explorer:
     presets: Presets = {
         "Before any flip": {"flips": 0},
         "200 flips": {"flips": _MOST_FLIPS},
-        "A wrong prior": {"a": 5, "b": 20, "flips": 10},
+        "A wrong prior": {"a": 5, "b": 20, "true_rate": 0.7, "flips": 10},
     }
     return Explorer("Flip by flip", draw, controls, presets, settings, random=True)

@@ -1,5 +1,7 @@
 """Explorers for estimation: the HDI against a ROPE, and what one outlier does."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 from typing import Any
 
@@ -60,7 +62,7 @@ def rope_verdict(**settings: Any) -> Explorer:
         "mass": steps("Mass of the HDI", 0.95, (0.5, 0.8, 0.9, 0.95, 0.99)),
     }
     presets: Presets = {
-        "325 of 500": {},
+        "325 of 500": {"share": 0.65, "flips": 500},
         "490 of 1,000": {"share": 0.49, "flips": 1000},
         "10 of 20": {"share": 0.5, "flips": 20},
         "Tiny bias, many flips": {"share": 0.52, "flips": 20_000},
@@ -98,7 +100,7 @@ def one_outlier(**settings: Any) -> Explorer:
 
     controls = {"score": slider("The ringed score", 106, 0, 220, 2.0)}
     presets: Presets = {
-        "No outlier": {},
+        "No outlier": {"score": 106},
         "A bad day": {"score": 70},
         "A slip of the pen": {"score": 10},
         "Far too high": {"score": 220},

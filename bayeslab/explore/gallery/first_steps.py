@@ -1,5 +1,7 @@
 """The course's first explorer, which doubles as a check that sliders work."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from matplotlib.axes import Axes

@@ -1,5 +1,7 @@
 """Explorers for lines, two factors and repeated measures."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 
@@ -68,8 +70,8 @@ def possible_lines(**settings: Any) -> Explorer:
     presets: Presets = {
         "No data": {"states": 0},
         "All 50": {"states": 50},
-        "A sceptic": {"states": 50, "prior_sd": 2},
-        "Anything goes": {"states": 0, "prior_sd": 200},
+        "A sceptic": {"prior_sd": 2},
+        "Anything goes": {"prior_sd": 200},
     }
     return Explorer("Possible lines", draw, controls, presets, settings, panels=(1, 1))
 
@@ -115,8 +117,8 @@ def confounder(**settings: Any) -> Explorer:
         "noise": slider("Error in measuring it", 0.0, 0.0, 2.0, 0.1),
     }
     presets: Presets = {
-        "Like the schools": {},
-        "A slope from nothing": {"true_slope": 0.0, "on_outcome": 1.2},
+        "Like the schools": {"on_outcome": -1.2, "on_predictor": 1.0, "true_slope": 0.3},
+        "A slope from nothing": {"on_outcome": 1.2, "on_predictor": 1.0, "true_slope": 0.0},
         "Assigned at random": {"on_predictor": 0.0},
     }
     return Explorer("A confounder", draw, controls, presets, settings, panels=(3, 2), random=True)
@@ -166,7 +168,7 @@ def four_means(**settings: Any) -> Explorer:
     }
     controls["n_per_group"] = steps("People per group", 18, [5, 10, 18, 30, 50, 75, 100, 150, 200])
     presets: Presets = {
-        "The Tetris study": {},
+        "The Tetris study": starts | {"n_per_group": 18},
         "Effects that add": {"neither": 7.0, "game": 4.0, "reminder": 4.0, "both": 1.0},
         "Only both work": {"neither": 5.0, "game": 5.0, "reminder": 5.0, "both": 2.0},
         "A crossing": {"neither": 2.0, "game": 6.0, "reminder": 6.0, "both": 2.0},
@@ -224,8 +226,8 @@ def same_people(**settings: Any) -> Explorer:
         "people": steps("People", 18, [6, 10, 18, 30, 60]),
     }
     presets: Presets = {
-        "A real change": {},
-        "Groups that do not differ": {"question": _GROUPS, "true_effect": 0.0},
+        "A real change": {"question": "Do people change?", "true_effect": 0.5},
+        "Groups that do not differ": {"question": "Do two groups differ?", "true_effect": 0.0},
     }
     return Explorer(
         "The same people", draw, controls, presets, settings, panels=(3, 2), random=True

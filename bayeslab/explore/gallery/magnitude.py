@@ -1,5 +1,7 @@
 """Explorers for magnitude-based decisions."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 from typing import Any
 
@@ -59,10 +61,11 @@ def clear_or_unclear(**settings: Any) -> Explorer:
         "rule": choice("Rule", list(_RULES)),
         "weak": switch("Weak prior"),
     }
+    usual = {"smallest_important": 0.2}  # These two names are true only at this threshold.
     presets: Presets = {
-        "Small study": {},
-        "Unclear": {"d_obs": 0.3},
-        "Significant but trivial": {"d_obs": 0.1, "n_per_group": 1000},
+        "Small study": {"d_obs": 0.6, "n_per_group": 10},
+        "Unclear": {"d_obs": 0.3, "n_per_group": 10} | usual,
+        "Significant but trivial": {"d_obs": 0.1, "n_per_group": 1000} | usual,
         "Five in a group": {"d_obs": 1.0, "n_per_group": 5},
     }
     return Explorer("Clear or unclear", draw, controls, presets, settings)
@@ -121,8 +124,8 @@ def false_claims(**settings: Any) -> Explorer:
         "rule": choice("Rule", list(_RULES)),
     }
     presets: Presets = {
-        "No effect": {},
-        "No effect, clinical": {"rule": "clinical", "n_per_group": 50},
+        "No effect": {"true_effect": 0.0},
+        "No effect, clinical": {"true_effect": 0.0, "rule": "clinical", "n_per_group": 50},
         "A real effect": {"true_effect": 0.3},
         "A harmful treatment": {"true_effect": -0.2, "rule": "clinical"},
     }

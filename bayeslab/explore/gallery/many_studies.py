@@ -1,5 +1,7 @@
 """Explorers for meta-analysis: what studies lend each other, and what a journal's filter hides."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 from typing import Any
 
@@ -93,8 +95,8 @@ def publication_filter(**settings: Any) -> Explorer:
         "studies": steps("Studies in print", 30, [5, 10, 20, 30, 50, 100]),
     }
     presets: Presets = {
-        "Publish everything": {},
-        "Only successes": {"others": 0},
+        "Publish everything": {"others": 1.0},
+        "Only successes": {"others": 0.0},
         "A leaky filter": {"others": 0.05, "true_effect": 0.2},
     }
     return Explorer("The publication filter", draw, controls, presets, settings, random=True)

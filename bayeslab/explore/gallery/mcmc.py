@@ -1,5 +1,7 @@
 """An explorer of the Metropolis walk. It is a picture of the method: no analysis uses it."""
 
+from __future__ import annotations
+
 from functools import cache
 from typing import Any
 
@@ -52,9 +54,10 @@ def random_walk(**settings: Any) -> Explorer:
 
         curve = density_curve("exact", exact, POSTERIOR, _LIMITS)
         counts, edges = np.histogram(chain[1:], bins=50, range=_LIMITS)
-        heights, top = counts / draws / np.diff(edges), 1.5 * curve.height
-        name = Label("draws", edges[heights.argmax()], min(heights.max(), top), GREY)
-        draw_bars(right, np.minimum(heights, top), edges, FAINT)
+        heights = counts / draws / np.diff(edges)
+        top = max(1.5 * curve.height, heights.max())
+        name = Label("draws", edges[heights.argmax()], heights.max(), GREY)
+        draw_bars(right, heights, edges, FAINT)
         draw_curves(right, [curve], _LIMITS, "True effect d", top=top, labels=[name])
         describe(right, f"Their histogram, under a curve: {belief_phrase('the posterior', exact)}.")
         return (

@@ -1,5 +1,7 @@
 """Explorers for the pitfalls of significance testing."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 from typing import Any
 
@@ -62,8 +64,8 @@ def dance_of_p_values(**settings: Any) -> Explorer:
 
     controls = {"d_pop": _effect_control(0.37), "n_per_group": _size_control(25)}
     presets: Presets = {
-        "Reading study": {},
-        "No effect": {"d_pop": 0},
+        "Reading study": {"d_pop": 0.37, "n_per_group": 25},
+        "No effect": {"d_pop": 0.0},
         "A large study": {"n_per_group": 200},
         "Tiny effect, huge study": {"d_pop": 0.1, "n_per_group": 2000},
     }
@@ -113,11 +115,11 @@ def peeking(**settings: Any) -> Explorer:
         "d_pop": _effect_control(0),
     }
     presets: Presets = {
-        "One look": {"looks": 1},
-        "Five looks": {},
-        "Forty looks": {"looks": 40},
-        "Five planned looks": {"alpha": 0.0158},
-        "Peeking at a real effect": {"looks": 40, "d_pop": 0.2},
+        "One look": {"looks": 1, "alpha": 0.05},
+        "Five looks": {"looks": 5, "alpha": 0.05},
+        "Forty looks": {"looks": 40, "alpha": 0.05},
+        "Five planned looks": {"looks": 5, "alpha": 0.0158},
+        "Peeking at a real effect": {"looks": 40, "alpha": 0.05, "d_pop": 0.2},
     }
     return Explorer("Peeking", draw, controls, presets, settings, panels=(3, 2), random=True)
 
@@ -156,8 +158,8 @@ def many_tests(**settings: Any) -> Explorer:
     }
     presets: Presets = {
         "One test": {"tests": 1},
-        "Twenty tests": {"tests": 20},
-        "Twenty related tests": {"tests": 20, "correlation": 0.7},
+        "Twenty tests": {"tests": 20, "correlation": 0.0, "bonferroni": False},
+        "Twenty related tests": {"tests": 20, "correlation": 0.7, "bonferroni": False},
         "Twenty, corrected": {"tests": 20, "bonferroni": True},
     }
     return Explorer("Many tests", draw, controls, presets, settings, panels=(3, 2), random=True)
@@ -188,10 +190,10 @@ def winners_curse(**settings: Any) -> Explorer:
         "others": slider("Others published", 0.0, 0.0, 1.0, 0.05),
     }
     presets: Presets = {
-        "Small studies": {},
+        "Small studies": {"n_per_group": 20},
         "Large studies": {"n_per_group": 300},
-        "No effect": {"d_pop": 0},
-        "Publish everything": {"others": 1},
+        "No effect": {"d_pop": 0.0},
+        "Publish everything": {"others": 1.0},
     }
     return Explorer(
         "The winner's curse", draw, controls, presets, settings, random=True, main="n_per_group"

@@ -1,5 +1,7 @@
 """Explorers for ratings that come from a latent scale, and for a table of counts."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,7 @@ from bayeslab.formatting import p_text, to_precision
 from bayeslab.inference.classical.significance import significance_test
 from bayeslab.inference.factors.bayes_factor import bayes_factor
 from bayeslab.plot.beliefs.densities import distributions
-from bayeslab.plot.data.answers import divided_bars, latent_scale
+from bayeslab.plot.data.answers import divided_bars, key_above, latent_scale
 from bayeslab.studies.counts import Counts
 
 __all__ = ["broken_glass", "latent_curve"]
@@ -39,6 +41,7 @@ def latent_curve(**settings: Any) -> Explorer:
         below = ndtr((np.r_[-np.inf, thresholds, np.inf] - means[:, None]) / sds[:, None])
         people = np.diff(np.round(100 * below)).astype(int)
         divided_bars(right, pd.DataFrame(people, ["treated", "control"], _RATINGS))
+        key_above(right, "Rating", _RATINGS.tolist())
         rated = np.diff(below) @ _RATINGS
         rated_sd = np.mean(np.diff(below) @ _RATINGS**2 - rated**2) ** 0.5
         latent_d, rated_d = shift / np.mean(sds**2) ** 0.5, (rated[0] - rated[1]) / rated_sd
@@ -54,8 +57,8 @@ def latent_curve(**settings: Any) -> Explorer:
         "treated_sd": slider("SD of the treated group", 1.0, 0.7, 2.0, 0.1),
     }
     presets: Presets = {
-        "A well-aimed question": {},
-        "Everyone agrees": {"middle": -2.5},
+        "A well-aimed question": {"middle": 0.0, "gap": 1.0},
+        "Everyone agrees": {"middle": -2.5, "gap": 1.0},
         "A divided group": {"shift": 0.0, "middle": -1.5, "treated_sd": 2.0},
     }
     return Explorer(
@@ -90,7 +93,7 @@ def broken_glass(**settings: Any) -> Explorer:
         "copies": steps("Multiply every count by", 1, [1, 2, 3, 4, 5, 10]),
     }
     presets: Presets = {
-        "The real study": {},
+        "The real study": {"smashed": 16, "hit": 7, "control": 6, "copies": 1},
         "No difference": {"smashed": 10, "hit": 10, "control": 10},
     }
     return Explorer("The broken glass", draw, controls, presets, settings)

@@ -1,5 +1,7 @@
 """Explorers for how much the prior matters."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -53,10 +55,11 @@ def share_of_true_effects(**settings: Any) -> Explorer:
         "nulls": choice("Null effects are", list(_NULLS)),
     }
     hopeful = {"share": 0.75, "real_mean": 0.7}
+    cautious = {"share": 0.25, "real_mean": 0.3}
     presets: Presets = {
-        "Cautious, small study": {},
-        "Cautious, large study": {"n_per_group": 200},
-        "Hopeful, small study": hopeful,
+        "Cautious, small study": cautious | {"n_per_group": 10},
+        "Cautious, large study": cautious | {"n_per_group": 200},
+        "Hopeful, small study": hopeful | {"n_per_group": 10},
         "Hopeful, large study": hopeful | {"n_per_group": 200},
     }
     return Explorer("The share of real effects", draw, controls, presets, settings)
@@ -92,10 +95,10 @@ def sceptic_and_enthusiast(**settings: Any) -> Explorer:
         "prior_sd": slider("SD of both priors", 0.2, 0.02, 0.6, 0.02),
     }
     presets: Presets = {
-        "Small study": {},
-        "Large study": {"n_per_group": 500},
-        "Closed minds": {"n_per_group": 500, "prior_sd": 0.02},
-        "Nothing found": {"n_per_group": 500, "d_obs": 0},
+        "Small study": {"d_obs": 0.5, "n_per_group": 10},
+        "Large study": {"d_obs": 0.5, "n_per_group": 500},
+        "Nothing found": {"d_obs": 0.0, "n_per_group": 500},
+        "Closed minds": {"prior_sd": 0.02},
     }
     return Explorer(
         "A sceptic and an enthusiast",

@@ -1,5 +1,7 @@
 """Explorers that set the four schools side by side."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -16,7 +18,7 @@ from bayeslab.studies.two_groups import TwoGroups
 __all__ = ["four_verdicts", "verdict_map"]
 
 _CASES: Presets = {
-    "Just significant": {},
+    "Just significant": {"d_obs": 0.42, "n_per_group": 50},
     "Small study": {"d_obs": 0.6, "n_per_group": 15},
     "Tiny but real": {"d_obs": 0.1, "n_per_group": 2000},
     "Nothing seen": {"d_obs": 0.02, "n_per_group": 50},

@@ -1,5 +1,7 @@
 """Explorers for theories about group means, and for the power to support one."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -63,7 +65,7 @@ def fit_and_complexity(**settings: Any) -> Explorer:
         **_mean_controls(a=0.0, b=0.3, c=0.8),
     }
     presets: Presets = {
-        "A full order": {},
+        "A full order": {"hypothesis": "a < b < c"},
         "A vaguer theory": {"hypothesis": "(a, b) < c"},
         "A wrong theory": {"hypothesis": "a < c < b"},
         "About equal": {"hypothesis": "-0.5 < a - b < 0.5"},
@@ -101,8 +103,10 @@ def rival_theories(**settings: Any) -> Explorer:
         if result.warning:
             return result.warning
         best = result.table.iloc[result.log_bf_u.argmax()]
-        return (
-            f"The best of these is {result.best}. Its probability is "
+        lead = f"The best of these is {result.best}. Its probability is "
+        if result.best not in result.hypotheses:
+            lead = f"There is a tie between {result.best}. The probability of each is "
+        return lead + (
             f"{percent(best['probability'], 0)} if one of them is true, and "
             f"{percent(best['probability_with_u'], 0)} if “no theory” competes too."
         )
@@ -115,9 +119,10 @@ def rival_theories(**settings: Any) -> Explorer:
         **_mean_controls(a=0.0, b=0.3, c=0.8, d=1.0),
     }
     maths = {"hypotheses": "a < b < c = d; a = b < c = d; a = b = c = d", "groups": 4}
+    emdr = {"hypotheses": controls["hypotheses"].value, "groups": 3, "n_per_group": 20}
     presets: Presets = {
-        "EMDR": {},
-        "Nobody is right": {"a": 0.3, "b": 1.2, "c": 0.1},
+        "EMDR": emdr | {"a": 0.0, "b": 0.3, "c": 0.8},
+        "Nobody is right": emdr | {"a": 0.3, "b": 1.2, "c": 0.1},
         "Maths test": maths | {"a": 0.0, "b": 0.6, "c": 1.1, "d": 1.2},
     }
     return Explorer(
@@ -169,13 +174,14 @@ def theory_power(**settings: Any) -> Explorer:
         "f": slider("Cohen's f", 0.25, 0.0, 0.4, 0.05),
         "n_per_group": people_per_group(53, sizes, least=3, most=2000),
     }
+    rising = {"truth": controls["truth"].value, "f": 0.25}
     presets: Presets = {
-        "Three groups": {},
-        "Four groups": {"groups": 4, "n_per_group": 45},
-        "Six groups": {"groups": 6, "n_per_group": 36},
+        "Three groups": rising | {"groups": 3, "n_per_group": 53},
+        "Four groups": rising | {"groups": 4, "n_per_group": 45},
+        "Six groups": rising | {"groups": 6, "n_per_group": 36},
         "No effect": {"f": 0.0},
-        "A wrong theory": {"truth": _SWAPPED, "groups": 4, "n_per_group": 45},
-        "Maths test": {"truth": _TWO_BY_TWO},
+        "A wrong theory": {"truth": _SWAPPED, "f": 0.25, "groups": 4, "n_per_group": 45},
+        "Maths test": {"truth": _TWO_BY_TWO, "f": 0.25, "n_per_group": 53},
     }
     return Explorer(
         "Power for a theory",

@@ -1,5 +1,7 @@
 """Explorers for the question "what is the true effect?"."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -87,11 +89,12 @@ def true_effect(**settings: Any) -> Explorer:
         "n_per_group": people_per_group(10),
         **published_t(),
     }
+    small, large = ({"source": _SLIDERS, "n_per_group": n} for n in (10, 200))
     presets: Presets = {
-        "Small study": {},
-        "Large study": {"n_per_group": 200},
-        "Optimist, small study": {"prior_mean": 0.7},
-        "Optimist, large study": {"prior_mean": 0.7, "n_per_group": 200},
+        "Small study": small,
+        "Large study": large,
+        "Optimist, small study": small | {"prior_mean": 0.7},
+        "Optimist, large study": large | {"prior_mean": 0.7},
     }
     shown_if = {
         **dict.fromkeys(["d_obs", "n_per_group"], source_is(_SLIDERS)),
@@ -156,7 +159,7 @@ def slice_the_cloud(**settings: Any) -> Explorer:
         **_prior_controls(0.3, 0.1),
     }
     presets: Presets = {
-        "Small studies": {},
+        "Small studies": {"n_per_group": 10},
         "Large studies": {"n_per_group": 200},
         "A varied field": {"prior_sd": 0.3},
     }

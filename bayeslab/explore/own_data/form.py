@@ -83,10 +83,12 @@ class OwnData(Explorer):
             shown_if=questions.visibility(options),
             shortcuts=questions.SHORTCUTS,
         )
-        # A preset brings its own answers, and leaves the choice of file alone.
-        for preset in self.presets.values():
-            preset |= {"at": memory.place(preset), "contents": {}}
-            del preset["file"]
+        # An example is about every answer. It leaves the student's own table and file alone.
+        blank = {name: one.value for name, one in controls.items()}
+        for label, answers in self.presets.items():
+            example = self.presets[label] = blank | answers
+            example |= {"at": memory.place(example), "contents": {}}
+            del example["file"], example["text"]
 
     @property
     def paragraph(self) -> Paragraph:

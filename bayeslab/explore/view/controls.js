@@ -14,7 +14,7 @@ function assign(target, property, value) {
 
 function numberText(control, value) {
   if (typeof value === "string") return value; // As typed, until Python has read it.
-  if (control.whole) return value.toLocaleString("en-US");
+  // No separator for thousands, since 10,000 with a digit deleted would be another kind of number.
   const padded = value.toFixed(control.decimals);
   return Number(padded) === value ? padded : String(value);
 }
@@ -24,19 +24,31 @@ function nearestStop(stops, value) {
   return distances.indexOf(Math.min(...distances));
 }
 
-// A box is read when the student has finished with it, and is left alone until then.
+// A box is read when the student has finished with it. Until then it is left alone, and is marked
+// as unread, so that the style can show that the picture waits.
 function typedBox(box, control, session) {
-  let unread = false;
+  let shown = "";
+  const isUnread = () => box.classList.contains("bayeslab-unread");
   const read = () => {
-    if (!unread) return;
-    unread = false;
+    if (!isUnread()) return;
+    box.classList.remove("bayeslab-unread");
     session.change({ [control.name]: box.value });
   };
   Object.assign(box, { autocomplete: "off", spellcheck: false, autocapitalize: "off" });
-  box.addEventListener("input", () => (unread = true));
+  box.addEventListener("input", () => box.classList.toggle("bayeslab-unread", box.value !== shown));
   box.addEventListener("change", read);
   box.addEventListener("blur", read);
-  return (text) => unread || assign(box, "value", text);
+  box.addEventListener("keydown", (event) => {
+    if (!runsCell(event)) return;
+    event.preventDefault();
+    event.stopPropagation(); // Running the cell again would reset the explorer.
+    read();
+  });
+  return (text) => isUnread() || assign(box, "value", (shown = text));
+}
+
+function runsCell({ key, shiftKey, ctrlKey, metaKey, altKey }) {
+  return key === "Enter" && (shiftKey || ctrlKey || metaKey || altKey);
 }
 
 function sliderFor(control, session) {

@@ -13,11 +13,13 @@ async function unpacked({ frame, type, narrow = false, sharp = false, spare = fa
 
 async function connect(model) {
   const explorer = { ...model.get("description"), live: true };
-  let { seen, move } = model.get("opening");
+  // Colab connects once for each showing, so Python must know whose count `seen` is.
+  const listener = Math.random();
+  let seen = 0, { move } = model.get("opening");
   let deliver;
   const session = new Session(explorer, {
     whenLate: "Waiting for Python. If it has stopped or restarted, run the cells again.",
-    wish: (settings, wishes) => model.send({ kind: "wishes", settings, wishes, seen, move, time: performance.now() }),
+    wish: (settings, wishes) => model.send({ kind: "wishes", settings, wishes, listener, seen, move, time: performance.now() }),
     download(settings) {
       model.send({ kind: "download", settings });
       return new Promise((resolve) => (deliver = resolve));

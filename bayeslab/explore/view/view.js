@@ -80,18 +80,19 @@ function mount(place, session) {
   const picture = element("div", { className: "bayeslab-picture" });
   const sentence = element("p", { className: "bayeslab-sentence", role: "status" });
   const fault = element("pre", { className: "bayeslab-fault" });
-  const late = element("p", { className: "bayeslab-late", textContent: session.source.whenLate });
+  const late = element("p", { className: "bayeslab-late bayeslab-silent", textContent: session.source.whenLate });
+  const unread = element("p", { className: "bayeslab-late bayeslab-typing" }, "Press ", element("kbd", {}, "Enter"), " to use what you have typed.");
   const sections = (explorer.sections ?? [{}]).map((one) => section(one, controls));
   const download = explorer.download && explorer.live ? [downloadRow(session)] : [];
-  const result = element("div", { className: "bayeslab-result" }, lead, picture, sentence, fault, below, ...download, late);
+  const result = element("div", { className: "bayeslab-result" }, lead, picture, sentence, fault, below, ...download, late, unread);
   const parts = [buttonRow(session), above, ...sections.map(({ whole }) => whole), result];
   const root = element("div", { role: "group", ariaLabel: explorer.title }, ...parts);
   root.className = "bayeslab-explorer bayeslab-live tex2jax_ignore mathjax_ignore";
 
-  // JupyterLab would take an arrow key on a list, or a letter, for a command to the notebook.
+  // JupyterLab would take an arrow key, a letter or Ctrl + Z for a command to the notebook.
   root.addEventListener("keydown", (event) => {
-    const isCommand = event.ctrlKey || event.metaKey || (event.key === "Enter" && event.shiftKey);
-    if (!isCommand && event.key !== "Escape") event.stopPropagation();
+    const saves = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
+    if (!saves && !runsCell(event) && event.key !== "Escape") event.stopPropagation();
   });
 
   let shown, image;
@@ -117,6 +118,8 @@ function mount(place, session) {
   }
 
   const widths = new ResizeObserver(() => {
+    picture.removeAttribute("tabindex");
+    if (picture.scrollWidth > picture.clientWidth) picture.tabIndex = 0; // To scroll it by keyboard.
     // Not at once: a new picture would change the size that is being reported.
     if (root.offsetWidth) setTimeout(() => session.resize(root.offsetWidth < NARROW_PIXELS));
   });

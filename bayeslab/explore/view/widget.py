@@ -56,14 +56,14 @@ class ExplorerWidget(anywidget.AnyWidget):
 
     def _opening(self) -> dict[str, Any]:
         frame = self._explorer.current()
-        return {"move": self.opening, "seen": self._wishes.count, **_packed(frame, "jpeg")}
+        return {"move": self.opening, **_packed(frame, "jpeg")}
 
     def _hear(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         if message["kind"] == "wishes":
             if message["move"] == self.opening:  # Or else code has moved the controls since.
                 self._explorer.settings = message["settings"]
             self._asked_at = message["time"]
-            self._wishes.replace(message["wishes"], message["seen"])
+            self._wishes.replace(message["wishes"], message["listener"], message["seen"])
         elif message["kind"] == "download":
             self._explorer.settings = message["settings"]
             self._send_file()

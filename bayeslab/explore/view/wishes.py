@@ -46,10 +46,14 @@ class WishList:
         self._wishes: deque[Wish] = deque()
         self._sent: deque[tuple[int, str]] = deque(maxlen=4 * _MOST_WISHES)
         self._timer: asyncio.TimerHandle | None = None
+        self._listener: float | None = None
         self.count = 0
 
-    def replace(self, wishes: list[Wish], seen: int) -> None:
-        """Take a new list, made when the browser had `seen` the frames up to that number."""
+    def replace(self, wishes: list[Wish], listener: float, seen: int) -> None:
+        """Take a new list, made when this `listener` had `seen` the frames up to that number."""
+        if listener != self._listener:  # What was sent to another is not on its way to this one.
+            self._listener = listener
+            self._sent.clear()
         on_their_way = {key for number, key in self._sent if number > seen}
         self._wishes = deque(w for w in wishes[:_MOST_WISHES] if w["key"] not in on_their_way)
         self._go_on_after(0.0005)  # A newer list may be waiting already.

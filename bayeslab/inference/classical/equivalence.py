@@ -1,5 +1,7 @@
 """One-sided tests at the ends of the trivial band: is the effect inside it, or outside?"""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import inf

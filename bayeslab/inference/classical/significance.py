@@ -1,5 +1,7 @@
 """The classical significance test. Each study and model knows its own."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from typing import Any
 

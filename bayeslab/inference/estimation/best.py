@@ -1,5 +1,7 @@
 """BEST: Kruschke's robust estimation, in which scores follow a t distribution and not a normal."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from math import hypot, sqrt

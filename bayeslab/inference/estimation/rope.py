@@ -1,5 +1,7 @@
 """Kruschke's decision rule: set the HDI beside a region of practical equivalence (ROPE)."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 

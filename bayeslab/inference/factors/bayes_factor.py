@@ -1,5 +1,7 @@
 """The Bayes factor: how many times better one hypothesis predicted the data than another."""
 
+from __future__ import annotations
+
 from bayeslab import validate
 from bayeslab.distributions.base import Distribution
 from bayeslab.distributions.from_scipy import Prior

@@ -1,5 +1,7 @@
 """How a Bayes factor changes with the width of its prior, and with the data seen so far."""
 
+from __future__ import annotations
+
 from contextlib import suppress
 
 import numpy as np

@@ -1,5 +1,7 @@
 """A Bayes factor as a result: in numbers, in words, and as a paragraph."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf, log

@@ -1,5 +1,7 @@
 """Decisions about one person: a change, a departure from a trend, and a squad one by one."""
 
+from __future__ import annotations
+
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial

@@ -1,5 +1,7 @@
 """Magnitude-based decisions (Hopkins, 2020)."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +12,7 @@ from bayeslab.arrays import Numbers, plain
 from bayeslab.distributions.base import Distribution
 from bayeslab.distributions.elicit import prior_from_interval
 from bayeslab.distributions.from_scipy import Prior, as_distribution
-from bayeslab.formatting import interval_text, level_text, percent, to_precision
+from bayeslab.formatting import interval_text, level_text, to_precision
 from bayeslab.inference.magnitude.rules import COMPATIBILITY, Rule, checked_rule
 from bayeslab.inference.magnitude.thresholds import BandedEffect, banded_effect
 from bayeslab.inference.updating.update import update
@@ -37,7 +39,7 @@ class MagnitudeDecision(Result):
     prior: str = ""  # The prior in words, if there is one.
     updated: Distribution | None = None  # That prior, after the data.
     credible: tuple[float, float, float] | None = None  # Its interval's ends around its median.
-    without_prior: "MagnitudeDecision | None" = None
+    without_prior: MagnitudeDecision | None = None
 
     @property
     def harmful(self) -> Numbers:
@@ -171,7 +173,7 @@ class MagnitudeDecision(Result):
 
     def _chances_text(self) -> str:
         pairs = zip(self._chances, self.rule.magnitudes, strict=True)
-        return apa.series(f"{percent(chance)} {name}" for chance, name in pairs)
+        return apa.series(f"{self.rule.words.percent(chance)} {name}" for chance, name in pairs)
 
     @property
     def verdict_text(self) -> str:
@@ -195,7 +197,7 @@ class MagnitudeDecision(Result):
         rows |= {"using": self.prior} if self.prior else {}
         rows["estimate"] = self._estimate_text()
         for name, chance in zip(self.rule.magnitudes, self._chances, strict=True):
-            rows[name] = f"{percent(chance)}, {self.rule.words.term(chance)}"
+            rows[name] = f"{self.rule.words.percent(chance)}, {self.rule.words.term(chance)}"
         rows |= {"rule": str(self.rule), "verdict": self.verdict_text}
         if flat := self.without_prior:
             same = flat.verdict == self.verdict

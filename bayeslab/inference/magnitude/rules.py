@@ -7,7 +7,7 @@ import numpy as np
 
 from bayeslab import validate
 from bayeslab.arrays import Numbers
-from bayeslab.formatting import level_text, rounded
+from bayeslab.formatting import level_text, percent, rounded
 
 POSSIBLY, LIKELY, VERY_LIKELY = 0.25, 0.75, 0.95
 COMPATIBILITY = {
@@ -37,6 +37,16 @@ class Words:
 
     def term(self, chance: float) -> str:
         return self.terms[self.place(chance)]
+
+    def percent(self, chance: float) -> str:
+        """A chance, with the digits that show on which side of a cut it lies.
+
+        >>> INDIVIDUAL_WORDS.percent(0.8997), GROUP_WORDS.percent(0.8997)
+        ('89.97%', '90.0%')
+        """
+        return percent(
+            chance, next((n for n in (1, 2, 3) if round(chance, n + 2) not in self.cuts), 1)
+        )
 
     @property
     def possibly(self) -> float:

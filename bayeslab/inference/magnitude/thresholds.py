@@ -74,8 +74,6 @@ class BandedEffect:
 class InBaselineSds(Estimate):
     """A raw difference over an SD that is taken as known."""
 
-    _extreme = EXTREME_D
-
     def _band(self, smallest_important: Threshold) -> Span:
         band = super()._band(smallest_important)
         if np.abs(band).min() > EXTREME_D:

@@ -1,5 +1,7 @@
 """Two reasons why changes differ: error of measurement, and people who respond differently."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from math import hypot
 

@@ -1,5 +1,7 @@
 """The posterior of the mean and SD of the true effects, by two-dimensional quadrature."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import cached_property
 from math import inf

@@ -1,5 +1,7 @@
 """A prior for the next study, learned from past studies in the same field."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 

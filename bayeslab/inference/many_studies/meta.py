@@ -1,5 +1,7 @@
 """Bayesian meta-analysis: is there an effect, and does it differ from study to study?"""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf, log

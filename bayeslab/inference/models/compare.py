@@ -1,5 +1,7 @@
 """Which terms does a linear model need? Every model that can be made from them is weighed."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -32,6 +34,7 @@ __all__ = ["compare_models"]
 MOST_MODELS = 2**15
 _MOST_WORK = 10**7  # Models times the cube of the number of groups.
 _MOST_SHOWN = 8
+_INTEGRAL_ERROR = 5e-4
 MODEL_PRIORS = {
     "uniform": "all models equally likely beforehand",
     "beta-binomial": "every number of terms equally likely beforehand",
@@ -144,7 +147,13 @@ class ModelComparison(Result):
             lower = self.has[:, [set(other) < set(term) for other in terms]].all(axis=1)
             chances = np.exp(log_sum(beliefs[:, has], axis=1)).clip(max=1)
             rows.append([*chances, log_bf(has, ~has), log_bf(has & ~higher, ~has & lower)])
-        return np.array(rows)
+        found = np.array(rows)
+        for logs in found.T[
+            2:
+        ]:  # Terms with equal evidence must not differ by the integral's luck.
+            equal = np.abs(logs[:, None] - logs) < _INTEGRAL_ERROR
+            logs[:] = equal @ logs / equal.sum(axis=1)
+        return found
 
     def _name(self, row: int, write: Callable[[Term], str] = term_name) -> str:
         own = compress(self.model._fitted.terms, self.has[row] & ~self.has[0])

@@ -1,5 +1,7 @@
 """Single effects among several groups: a contrast, and each pair."""
 
+from __future__ import annotations
+
 import numpy as np
 import pandas as pd
 

@@ -1,5 +1,7 @@
 """The correlation of every pair of some columns."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations

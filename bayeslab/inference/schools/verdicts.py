@@ -1,5 +1,7 @@
 """One study, put to every school. This only composes the methods in the other files."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,10 @@
 """Bayes factors for theories about group means: fit divided by complexity."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -29,6 +32,7 @@ PRIORS = {
     "training": "a training-sample prior at the grand mean",
 }
 LARGEST_FRACTION = 1e4
+_TIE = 1e-4  # Log Bayes factors that are nearer than this differ only by rounding.
 _HEADINGS = ("hypothesis", "fit", "complexity", "BF_u", "BF_c", "probability", "with Hu")
 
 
@@ -82,13 +86,18 @@ class HypothesisComparison(Result):
 
     @property
     def best(self) -> str:
-        """The hypothesis that predicted the data best."""
-        return self.hypotheses[int(self.log_bf_u.argmax())]
+        """The hypothesis that predicted the data best. Any that tie are joined by "and"."""
+        return " and ".join(self._leaders)
+
+    @property
+    def _leaders(self) -> list[str]:
+        """The best hypothesis, and any that did just as well."""
+        return list(compress(self.hypotheses, self.log_bf_u > self.log_bf_u.max() - _TIE))
 
     @property
     def warning(self) -> str:
         """What to know if even the best hypothesis did worse than no theory; otherwise empty."""
-        if self.log_bf_u.max() > -1e-4:
+        if self.log_bf_u.max() > -_TIE:
             return ""
         return (
             f"Warning: no hypothesis here predicted the data as well as no theory at all. The "

@@ -1,5 +1,7 @@
 """Bayes' rule for a short list of hypotheses."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,5 +1,7 @@
 """What a belief, prior or posterior, expects a new study to find."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from math import exp, sqrt

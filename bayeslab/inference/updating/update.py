@@ -1,5 +1,7 @@
 """From a prior and a study to a posterior."""
 
+from __future__ import annotations
+
 from bayeslab.distributions.base import Distribution
 from bayeslab.distributions.from_scipy import Prior
 from bayeslab.inference.updating.product import Likelihood

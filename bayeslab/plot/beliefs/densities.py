@@ -1,5 +1,7 @@
 """Pictures of priors and posteriors."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 
 import numpy as np

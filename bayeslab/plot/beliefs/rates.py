@@ -1,5 +1,7 @@
 """Pictures for learning a rate: probabilities on a grid, and a coin flipped once at a time."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 

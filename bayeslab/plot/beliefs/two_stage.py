@@ -1,5 +1,7 @@
 """Pictures of the two-stage simulation."""
 
+from __future__ import annotations
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes

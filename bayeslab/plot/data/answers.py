@@ -1,5 +1,8 @@
 """Pictures of who gave which answer, and of the latent scale behind ratings."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -59,13 +62,24 @@ def divided_bars(ax: Axes, table: pd.DataFrame) -> None:
         for count, share, end, colour in parts:
             ax.add_artist(Rectangle((end - share, place - 0.35), share, 0.7, fc=colour, ec="white"))
             if share * ax.bbox.width / ax.figure.dpi > 0.13 * len(f"{count:,}") and len(table) < 13:
-                ink = "white" if colour[1] < 0.37 else INK
+                ink = _ink_on(colour)
                 write(ax, end - share / 2, place, f"{count:,}", ink, ha="center", va="center")
     rows = [
         f"{name}, " * (name != "") + ", ".join(f"{n:,} “{answer}”" for answer, n in row.items())
         for name, row in table.iterrows()
     ]
     describe(ax, f"Divided bars of the answers in each group: {in_turn(rows)}.")
+
+
+def key_above(ax: Axes, title: str, answers: Sequence[object]) -> None:
+    """Name the shades of `divided_bars` in a row over them. A legend is too slow for a slider."""
+    ax.set_ylim(top=-0.85)
+    write(ax, 0.28, -0.63, title, ha="right", va="center")
+    width = 0.7 / len(answers)
+    for place, (answer, colour) in enumerate(zip(answers, _shades(len(answers)), strict=True)):
+        left = 0.3 + place * width
+        ax.add_artist(Rectangle((left, -0.75), width, 0.24, fc=colour, ec="white"))
+        write(ax, left + width / 2, -0.63, answer, _ink_on(colour), ha="center", va="center")
 
 
 def latent_scale(ax: Axes, groups: dict[str, tuple[float, float]], thresholds: Floats) -> None:
@@ -82,6 +96,10 @@ def latent_scale(ax: Axes, groups: dict[str, tuple[float, float]], thresholds: F
     centres = [f"{name} at {mean:g} with SD {sd:g}" for name, (mean, sd) in groups.items()]
     cuts = ", ".join(f"{x:.2f}" for x in thresholds)
     describe(ax, f"Normal curves of latent scores, {in_turn(centres)}, with thresholds at {cuts}.")
+
+
+def _ink_on(colour: Floats) -> str:
+    return "white" if colour[1] < 0.37 else INK
 
 
 def _shades(count: int) -> Floats:

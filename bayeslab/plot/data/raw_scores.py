@@ -1,5 +1,7 @@
 """A picture of the scores behind a study, to look at before any analysis."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import AutoLocator, ScalarFormatter

@@ -14,6 +14,7 @@ from bayeslab.plot.drawing.style import INK, TEXT_SIZE, fonts, literal
 
 HEADROOM = 1.22  # Times the tallest curve: a y limit that leaves the top band free for labels.
 _LONGEST = 32
+_MOST_SHRINKING = 1.3
 
 
 class Label(NamedTuple):
@@ -44,14 +45,21 @@ def label_peaks(ax: Axes, labels: Sequence[Label], *, threads: bool = True) -> N
     texts = [shortened(label.text) for label in labels]
     points = _in_axes_units(ax, labels)
     room = ax.bbox.width * 72 / ax.figure.dpi
-    widths = np.array([0.6 * TEXT_SIZE * (len(text) + 1.5) / room for text in texts])
+
+    def width(text: str) -> float:
+        return 0.6 * TEXT_SIZE * (max(map(len, text.split("\n"))) + 1.5) / room
+
+    foot = 0.92
+    if sum(map(width, texts)) > _MOST_SHRINKING:  # Two lines are better than tiny letters.
+        texts, foot = ["\n".join(text.rsplit(" ", 1)) for text in texts], 0.86
+    widths = np.array([*map(width, texts)])
     shrink = min(1.0, 1 / widths.sum()) if labels else 1.0
     places = _spread(points[:, 0], widths * shrink)
     for label, text, (x, y), place in zip(labels, texts, points, places, strict=True):
         options = {"ha": "center", "va": "top", "fontsize": TEXT_SIZE * shrink}
         write(ax, place, 0.99, text, label.colour, transform=ax.transAxes, **options)
         if threads:
-            _thread(ax, [place, x, x], [0.92, max(y, 0.86), y], label.colour)
+            _thread(ax, [place, x, x], [foot, max(y, foot - 0.06), y], label.colour)
 
 
 def label_ends(ax: Axes, labels: Sequence[Label]) -> None:

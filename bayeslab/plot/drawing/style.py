@@ -1,8 +1,9 @@
 """The course's colours and axes. Nothing here changes a global matplotlib setting."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
-from itertools import cycle
+from itertools import cycle, product
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -38,8 +39,13 @@ class CourseAxes(Axes):
 @cache
 def fonts() -> list[str]:
     """The usual font, and after it any installed ones that have Chinese, Japanese or Korean."""
-    installed = {font.name for font in fontManager.ttflist}
-    return ["sans-serif", *[name for name in _EAST_ASIAN_FONTS if name in installed][:3]]
+    installed = {font.name: font for font in fontManager.ttflist}
+    spares = [name for name in _EAST_ASIAN_FONTS if name in installed][:3]
+    known = {(font.name, font.weight) for font in fontManager.ttflist}
+    for name, weight in product(spares, (400, 700)):
+        if (name, weight) not in known:  # Or matplotlib warns of it at each bold label.
+            fontManager.ttflist.append(replace(installed[name], weight=weight))
+    return ["sans-serif", *spares]
 
 
 def role_colours(names: list[str]) -> list[str]:

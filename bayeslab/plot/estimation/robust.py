@@ -1,5 +1,7 @@
 """The robust model, drawn over the scores that it is fitted to."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection

@@ -1,5 +1,7 @@
 """Kruschke's picture of a posterior, with its HDI and a ROPE."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D

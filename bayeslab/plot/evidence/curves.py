@@ -1,5 +1,7 @@
 """A Bayes factor as a curve: over the prior's width, and over the number of people."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import cycle
 from math import log, sqrt

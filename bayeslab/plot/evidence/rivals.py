@@ -1,5 +1,7 @@
 """Two pictures of one Bayes factor: as a ratio of predictions, and as a ratio of densities."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from math import inf
 from typing import Any

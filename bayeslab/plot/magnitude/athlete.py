@@ -1,5 +1,7 @@
 """One person's tests against their trend."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D

@@ -1,5 +1,7 @@
 """Pictures of magnitude-based decisions."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from itertools import pairwise
 
@@ -10,7 +12,7 @@ from matplotlib.patches import Rectangle
 
 from bayeslab import validate
 from bayeslab.arrays import Span, plain
-from bayeslab.formatting import interval_text, level_text, percent, rounded, to_precision
+from bayeslab.formatting import interval_text, level_text, rounded, to_precision
 from bayeslab.inference.magnitude.athlete import CaseSeries
 from bayeslab.inference.magnitude.decision import MagnitudeDecision
 from bayeslab.plot.alt_text import describe
@@ -140,7 +142,8 @@ def magnitude_chances(
     labels = []
     for name, chance, piece in zip(decision.rule.magnitudes, chances, pairwise(edges), strict=True):
         shade(ax, curve, [piece], colour=_COLOURS[name], alpha=0.35)
-        labels.append(Label(f"{name} {percent(chance)}", sum(piece) / 2, 0, _COLOURS[name]))
+        text = f"{name} {decision.rule.words.percent(chance)}"
+        labels.append(Label(text, sum(piece) / 2, 0, _COLOURS[name]))
     label_peaks(ax, labels, threads=False)
     for edge in band:
         ax.add_artist(Line2D([edge, edge], [0, 1.1 * top], color=ROPE, lw=1.2, ls="--"))

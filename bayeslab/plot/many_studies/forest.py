@@ -1,5 +1,7 @@
 """The forest plot: each study by itself, and again in the light of the others."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.axes import Axes
 

@@ -1,5 +1,7 @@
 """The funnel plot: whether small studies tell the same story as large ones."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon

@@ -1,5 +1,7 @@
 """What a linear model says: its coefficients, its rival models, and how far the priors matter."""
 
+from __future__ import annotations
+
 from math import prod
 
 import numpy as np

@@ -1,5 +1,7 @@
 """A linear model's scores with its fit, and what the fit leaves over."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
 from itertools import cycle
 from typing import Any, NamedTuple

@@ -1,5 +1,7 @@
 """Pictures of how p values and confidence intervals vary from one study to the next."""
 
+from __future__ import annotations
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes

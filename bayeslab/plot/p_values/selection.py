@@ -1,5 +1,7 @@
 """Pictures of peeking, of many tests, and of the publication filter."""
 
+from __future__ import annotations
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes

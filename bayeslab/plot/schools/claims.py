@@ -1,5 +1,7 @@
 """Pictures of the four schools side by side."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import lru_cache
 

@@ -1,5 +1,7 @@
 """Pictures of group means, and of theories about them."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.axes import Axes
 

@@ -1,5 +1,7 @@
 """The linear model as users meet it."""
 
+from __future__ import annotations
+
 from functools import cached_property
 from typing import Self
 
