@@ -4,7 +4,6 @@ import hashlib
 import io
 import itertools
 import re
-import shutil
 import tomllib
 
 import nbformat
@@ -104,7 +103,10 @@ def test_the_model_solution_gets_full_marks_in_a_real_kernel(number, tmp_path, c
     (tmp_path / "private").mkdir()
     (tmp_path / "private" / "seed.txt").write_text("a seed for the tests")
     main(["release", str(number), *folder])
-    shutil.copy(source(number) / f"{name}.ipynb", tmp_path / "submitted" / name / "ada")
+    work = nbformat.read(tmp_path / "handouts" / name / "ada" / f"{name}.ipynb", 4)
+    for cell, solved in zip(work.cells, model(number).cells, strict=True):
+        cell.source = solved.source if cell.metadata.nbgrader.solution else cell.source
+    nbformat.write(work, tmp_path / "submitted" / name / "ada" / "work.ipynb")
     main(["mark", str(number), "--no-sandbox", *folder])
     assert "ada: 12 of 12 for code.\n" in capsys.readouterr().out
     with pytest.raises(SystemExit, match="ada: answers await your marks"):  # And no other reason.

@@ -190,13 +190,13 @@ def test_each_bad_submission_is_named_and_has_no_marks(marked, capsys):
 
 
 def test_answers_survive_an_editor_that_drops_metadata_and_cells(marked):
-    notebook = hand_in(marked, "007", {"q3-answer": "power = 0.2", "code-3": "students = None"})
+    notebook = hand_in(marked, "007", {"q3-answer": "power = 0.2"})
     notebook.cells = [cell for cell in notebook.cells if cell.id not in ("a1-q3", "a1-q8")]
     for cell in notebook.cells:
         cell.metadata = {}
     nbformat.write(notebook, marked.submitted / "007" / "my work (1).ipynb")
     blank = marked.blank()
-    cells = rebuild(blank, read_submission(marked.submitted / "007")).cells
+    cells = rebuild(blank, read_submission(marked.submitted / "007"), marked.wordings()).cells
     pairs = zip(cells, blank.cells, strict=True)
     assert [cell.source for cell, released in pairs if cell != released] == ["power = 0.2"]
 

@@ -147,7 +147,7 @@ def test_only_a_correct_rounding_is_right_and_only_a_mistake_is_named(label):
             assert is_rounding(typed, mistakes[message], exercise.decimals), typed
         if "round your answer" in message:
             assert exercise.judge(round(float(typed), exercise.decimals))[0] == RIGHT, typed
-        if quoted := re.fullmatch(r"The answer is not (.*)\.", message):
+        if quoted := re.search(r"answer is not (\S*)\.(?: |$)", message):
             assert exercise.judge(float(quoted[1]))[0] != RIGHT
 
 

@@ -159,7 +159,7 @@ def test_a_prior_that_changes_the_verdict_shows_both():
 @pytest.mark.parametrize(
     "study, threshold, limits",
     [
-        (bl.TwoGroups.from_d(1, 5), 0.5, "[-4.00, 4.00]"),
+        (bl.TwoGroups.from_d(1, 5), 0.2, "[-4.00, 4.00]"),
         (bl.Correlation.from_r(0.5, 9), 0.1, "[-.90, .90]"),
         (bl.Ratio(3, 1), 1.11, "[0.10, 10.00]"),
         (bl.Estimate(9, 5, 8), 1, "[-20.00, 20.00]"),

@@ -159,6 +159,7 @@ class Browser:
             for slope in (here, *spare)
         ]
         message = {"kind": "wishes", "settings": {"slope": here}, "time": 1, "seen": seen}
+        message["listener"] = 0.5
         self.widget._handle_custom_msg(message | {"wishes": wanted, "move": 0}, [])
 
     async def until(self, count):

@@ -112,6 +112,8 @@ def test_a_comment_outlasts_a_resubmission_and_odd_extra_credit_is_queried(page,
         says(status, "Not saved. This question is worth 3. With 15 more, the total is 15 of 20.")
         assert len(asked) == 1
         panel.get_by_label("Extra credit").clear()
+        comment.focus()
+        says(status, "Saved.")
 
         hand_in(work, "ada", {"q2": "Second thoughts."})
         comment.fill("Typed as the new file came.")
