@@ -38,6 +38,7 @@ from bayeslab.inference.theories.compare import compare_hypotheses, fraction_sen
 from bayeslab.inference.updating.bayes_table import bayes_table
 from bayeslab.inference.updating.predict import predict
 from bayeslab.inference.updating.update import update
+from bayeslab.paper.save import save_report
 from bayeslab.planning.bayesian import (
     bayes_factor_chances,
     bayes_factor_sample_size,
@@ -57,7 +58,6 @@ from bayeslab.planning.power import (
     t_test_power,
     t_test_sample_size,
 )
-from bayeslab.report.save import save_report
 from bayeslab.simulation.magnitude_errors import magnitude_error_rates
 from bayeslab.simulation.peeking import p_at_each_look, simulate_peeking
 from bayeslab.simulation.picking import publish, simulate_many_tests

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from importlib import import_module
+from types import ModuleType
 
 import numpy as np
-import pandas as pd
 
 from bayeslab.arrays import Numbers
 from bayeslab.formatting import html_table
-from bayeslab.prose.apa import software
-from bayeslab.prose.paragraph import Paragraph, joined
+from bayeslab.prose.paragraph import Paragraph
 
 
 def require_single(number: Numbers, problem: str = "A report is about one study.") -> None:
@@ -38,29 +38,17 @@ class Summary(ABC):
         return html_table(list(self._rows().items()), title=self._title())
 
 
-class Reportable:
-    """The parts of a report. Each is plain text, or a Paragraph from `say` if it has symbols."""
-
-    def _notes(self) -> str:
-        """What a reader must know about the data. Several findings on one study say it once."""
-        return ""
-
-    def _finding(self) -> str:
-        """What the analysis found, with its method and its priors."""
-        return ""
-
-    def _robustness(self) -> str:
-        """What another reasonable prior or method would have found."""
-        return ""
-
-    def _tables(self) -> list[pd.DataFrame]:
-        """What follows the paragraph in a Word file, each from `statistics_table`."""
-        return []
-
-
-class Result(Reportable, Summary):
+class Result(Summary):
     """The answer of an analysis. Subclass it with `@dataclass(frozen=True, repr=False)`."""
 
     def report(self) -> Paragraph:
         """Sentences fit for a paper, in APA style. `bl.save_report` puts them in a Word file."""
-        return joined([self._notes(), self._finding(), self._robustness(), software()])
+        return paper().report(self)
+
+
+def paper() -> ModuleType:
+    """The room in which every sentence for a paper is written.
+
+    It imports the results, so this is their one way of reaching it.
+    """
+    return import_module("bayeslab.paper.section")

@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib
 
 import bayeslab as bl
-from bayeslab.report.save import report_bytes
+from bayeslab.paper.save import report_bytes
 from benchmarks.timing import duration, print_table
 
 _PRIORS = {

@@ -8,7 +8,7 @@ import matplotlib.pyplot as plt
 from docx import Document
 
 import bayeslab as bl
-from bayeslab.report.save import report_bytes
+from bayeslab.paper.save import report_bytes
 
 
 def form(table, **settings):

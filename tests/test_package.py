@@ -26,7 +26,7 @@ LAYERS = [
     "simulation",
     "planning",
     "plot",
-    "report",
+    "paper",
     "explore",
     "course",
 ]

@@ -11,8 +11,8 @@ from pytest import approx
 from scipy import stats
 
 import bayeslab as bl
+from bayeslab.paper.save import report_bytes
 from bayeslab.planning.search import least_size
-from bayeslab.report.save import report_bytes
 
 FIXED, SEQUENTIAL = "Bayes factor, fixed n", "Bayes factor, sequential"
 INFORMED = bl.StudentT(0.6, 0.2, 3)

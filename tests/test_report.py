@@ -18,9 +18,9 @@ from PIL import Image
 from scipy import stats
 
 import bayeslab as bl
+from bayeslab.paper.references import WORKS
+from bayeslab.paper.save import report_bytes
 from bayeslab.prose.paragraph import say
-from bayeslab.prose.references import WORKS
-from bayeslab.report.save import report_bytes
 
 TABLE = bl.load_table("anorexia")
 TWO = bl.TwoGroups.from_table(TABLE, "after", "treatment", order=["family", "control"])

@@ -26,7 +26,7 @@ SECTIONS = {
     "inference": "Inference",
     "simulation": "Simulation",
     "planning": "Planning",
-    "report": "Reports",
+    "paper": "Reports",
     "data": "Data",
     "plot": "Pictures",
     "explore": "Explorers",

@@ -82,6 +82,10 @@ class CheckedTable:
         self.compared: list[str] = []  # The groups, in order.
         self.has_answers = False  # Whether the scores were yes and no, or steps of a scale.
 
+    def has(self, name: Name) -> bool:
+        """Whether a column has just this name."""
+        return as_name(name) in map(as_name, self.frame.columns)
+
     def find(self, name: Name) -> Name:
         """The column that is meant by `name`."""
         return find_name(name, self.frame.columns)

@@ -20,8 +20,6 @@ from bayeslab.formatting import listed
 from bayeslab.numerics.reliability import cronbachs_alpha, mcdonalds_omega, pairwise_covariance
 from bayeslab.numerics.tails import r_p_value
 from bayeslab.prose import apa
-from bayeslab.prose.paragraph import joined, say
-from bayeslab.prose.references import cite
 from bayeslab.result import Result
 
 __all__ = ["Scale"]
@@ -161,9 +159,7 @@ class Scale(Result):
         turned = [name for name in self._answers if (name in self._reversed) != (name in clear)]
         for name in clear[1:]:
             table.keep = table.adding("keep", name, ["direction"])["keep"]
-        each = apa.series(
-            f"{name!r} (r = {_two_places(self._contrary[name][0])})" for name in clear
-        )
+        each = apa.series(f"{name!r} (r = {apa.share(self._contrary[name][0])})" for name in clear)
         it, runs = ("they", "run") if clear[1:] else ("it", "runs")
         raise Stop(
             f"{each} {runs} against the other items"
@@ -192,32 +188,6 @@ class Scale(Result):
 
     def _reliabilities(self) -> dict[str, float]:
         return {name: x for name, x in [("alpha", self.alpha), ("omega", self.omega)] if x == x}
-
-    def _finding(self) -> str:
-        items, gaps = [*map(apa.quoted, self._answers)], self._answers.isna().any(axis=1)
-        turned = self._reversed and f", with {apa.series(map(apa.quoted, self._reversed))} reversed"
-        partial = int(np.sum(gaps & self.scores.notna()))
-        names = {"alpha": ("α", "Cronbach, 1951"), "omega": ("ω", "McDonald, 1999")}
-        reliabilities = apa.series(
-            say("{} = {:n} {}", names[name][0], _two_places(x), cite(names[name][1]))
-            for name, x in self._reliabilities().items()
-        )
-        mean = (
-            f"the mean of {apa.series(items)}, each" if items[1:] else f"the answer to {items[0]},"
-        )
-        score = f"The score {apa.quoted(self._name)}" if self._name else "The score"
-        weak = apa.series(map(apa.quoted, self._contrary))
-        sentences = [
-            (True, f"{score} was {mean} rated from {' to '.join(self._ends)}{turned or ''}."),
-            (self._excluded, f"We left out {apa.count(self._excluded, 'answer')} judged invalid."),
-            (
-                partial,
-                f"For {apa.count(partial, 'row')} with gaps, it was the mean of the other items.",
-            ),
-            (reliabilities, say("Its reliability was {}.", reliabilities)),
-            (weak, f"Answers to {weak} correlated negatively with the rest."),
-        ]
-        return joined(sentence for applies, sentence in sentences if applies)
 
 
 def _own_levels(table: CheckedTable, names: list[Name]) -> list[Any]:
@@ -259,7 +229,3 @@ def _from_numbers(table: CheckedTable, name: Name, steps: Floats) -> Floats:
         what += f"{steps[0]:g} to {steps[-1]:g}."
         table.refuse(name, row, what, [as_mark(answer)], real=bool(between[row]))
     return np.where(table.excluded[name], np.nan, answers)
-
-
-def _two_places(number: float) -> str:
-    return apa.no_zero(f"{number:z.2f}")

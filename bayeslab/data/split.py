@@ -90,7 +90,7 @@ def groups(
     read: Reader = numbers,
 ) -> Split:
     """The scores of independent groups: exactly two, unless `two` is false."""
-    if not _is_wide(columns, order, outcome, by):
+    if not _is_wide(table, columns, order, outcome, by):
         outcome = table.find(outcome)
         (scores,) = read(table, [outcome], by)
         return _sorted_into_groups(table, scores, outcome, by, order, two)
@@ -105,7 +105,7 @@ def groups(
         gaps = np.sum(~(present | excluded).any(axis=0))
     else:  # Lists side by side. The blank end of a shorter one is nobody's score.
         gaps = sum(np.sum(~np.trim_zeros(column, "b")) for column in present | excluded)
-    left_out = count_left_out(excluded, excluded, None, []) | {"dropped": int(gaps)}
+    left_out = count_left_out(excluded, excluded, outcome, []) | {"dropped": int(gaps)}
     return Split({name: scores[~np.isnan(scores)] for name, scores in wide.items()}, left_out)
 
 
@@ -120,7 +120,7 @@ def pairs(
 ) -> Split:
     """Two scores from each person. `dropped` counts the people who lack one or both."""
     others: list[str] = []
-    if _is_wide(columns, order, outcome, by):
+    if _is_wide(table, columns, order, outcome, by):
         chosen = _chosen(columns, table.frame.columns, "column", True)
         both, excluded = np.array(read(table, chosen, None)), table.excluded_rows()
         require_people(table, ~np.isnan(both.sum(axis=0)), id=ids(table, id))
@@ -144,7 +144,7 @@ def pairs(
     if not complete.any():
         raise ValueError(f"Nobody has a score for both of {listed(chosen)}. Are these pairs?")
     scores_by_name = dict(zip(map(as_name, chosen), both[:, complete], strict=True))
-    return Split(scores_by_name, count_left_out(~complete, excluded, outcome, others))
+    return Split(scores_by_name, count_left_out(~complete, excluded, outcome, others, by))
 
 
 def trial_groups(
@@ -174,7 +174,7 @@ def _sorted_into_groups(
         raise ValueError(f"{table.count!r} is named twice. count= is the column of how many.")
     require_people(table, used, [] if by is None else [table.find(by)])
     unused = table.people * (~used & ~names.isin(rest))
-    left_out = count_left_out(unused, table.excluded_rows(), outcome, rest)
+    left_out = count_left_out(unused, table.excluded_rows(), outcome, rest, by)
     rows = {name: used & (names == name) for name in chosen}
     people = {name: table.people[some] for name, some in rows.items()}
     return Split({name: scores[some] for name, some in rows.items()}, left_out, people)
@@ -188,19 +188,21 @@ def ids(table: CheckedTable, id: Name) -> list[Name]:
 
 
 def count_left_out(
-    unused: Flags | Floats, excluded: Flags, outcome: Name, others: list[str]
+    unused: Flags | Floats, excluded: Flags, outcome: Name, others: list[str], by: Name = None
 ) -> dict[str, Any]:
     """What a study records of its table. An unused row is excluded, or else it had a gap."""
     return {
         "dropped": int(np.sum(unused * ~excluded)),
         "excluded": int(np.sum(unused * excluded)),
         "outcome": "" if outcome is None else str(outcome),
+        "grouped_by": "" if by is None else str(by),
         "other_groups": tuple(others),
     }
 
 
-def _is_wide(columns: Chosen, order: Chosen, outcome: Name, by: Name) -> bool:
-    given = [outcome is not None, by is not None]
+def _is_wide(table: CheckedTable, columns: Chosen, order: Chosen, outcome: Name, by: Name) -> bool:
+    """Beside `columns`, an `outcome` that is no column of the table is what to call the scores."""
+    given = [outcome is not None and (columns is None or table.has(outcome)), by is not None]
     if all(given) if columns is None else not any(given) and order is None:
         return columns is not None
     raise ValueError(

@@ -23,23 +23,24 @@ def suspected_summaries(table: pd.DataFrame, scores: Floats, by: Hashable = None
         return {}
     found = dict.fromkeys(_unlabelled(table, rows, by), "it lacks labels that the other rows have")
     # Runs of rows, how many at the end of each may be summaries, and how usual that place is.
-    runs = [
-        (rows, _MOST_ROWS, 0.05 if _ends_on_a_person(table, rows) else 1.0),
-        (rows[::-1], 1, 0.01),
-    ]
+    runs = [(rows, _MOST_ROWS, 1.0), (rows[::-1], 1, 0.01)]
     if by is not None:
         groups = pd.factorize(table[by])[0][rows]
         runs += [(rows[groups == g], _MOST_ROWS, 0.05) for g in range(min(groups.max() + 1, 20))]
     for run, most, prior in runs:
         for start in _starts(scores[run], most):
-            if prior * _evidence(table, scores, run[:start], run[start:]) > _SUSPICIOUS:
+            odds = prior * _evidence(table, scores, run[:start], run[start:])
+            if odds > _SUSPICIOUS and run is rows and _ends_on_a_person(table, rows):
+                odds *= 0.05
+            if odds > _SUSPICIOUS:
                 found |= dict.fromkeys(run[start:].tolist(), "it matches a statistic of the rest")
     return dict(sorted(found.items()))
 
 
 def _unlabelled(table: pd.DataFrame, rows: Integers, by: Hashable) -> list[int]:
     """The rows at either end that lack half or more of the labels that all other rows have."""
-    first, middle, last = ([*map(_kind, table.iloc[rows[at]])] for at in (0, len(rows) // 2, -1))
+    samples = table.take(rows[[0, len(rows) // 2, -1]]).to_numpy(object)
+    first, middle, last = ([*map(_kind, cells)] for cells in samples)
     if first == middle == last:
         return []
     votes, worth = np.zeros(len(rows)), 0

@@ -284,7 +284,7 @@ class StretchedBeta(_ScaledBeta):
         return StretchedBeta(width)
 
     def _in_words(self) -> str:
-        flat = ", which is flat from -1 to 1" if self.width == 1 else ""
+        flat = ", which is flat from −1 to 1" if self.width == 1 else ""
         return f"a stretched beta prior of width {as_code(self.width)}{flat}"
 
     def __repr__(self) -> str:

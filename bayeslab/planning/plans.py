@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import pandas as pd
@@ -16,13 +17,11 @@ from bayeslab.formatting import level_text, percent, rounded
 from bayeslab.planning.bayesian import factor_size, hdi_size
 from bayeslab.planning.designs import checked_design
 from bayeslab.planning.designs.base import Design
-from bayeslab.planning.justification import Justifier
 from bayeslab.planning.search import OutOfReach
-from bayeslab.planning.sequential import sequential_plan
-from bayeslab.prose.apa import software
-from bayeslab.prose.paragraph import Paragraph, joined, say
+from bayeslab.planning.sequential import SequentialPlan, sequential_plan
+from bayeslab.prose.paragraph import Paragraph, say
 from bayeslab.prose.tables import statistics_table
-from bayeslab.result import Reportable
+from bayeslab.result import paper
 
 __all__ = ["plan_study"]
 
@@ -30,16 +29,30 @@ FIXED = "Bayes factor, fixed n"
 
 
 class Plan(NamedTuple):
-    """One row of the table, and the paragraph that justifies it."""
+    """One row of the table."""
 
     n: int | None  # The most that it may use.
     mean_n: int | None
     misleading: str
     goal: str
-    words: str
+    sequential: SequentialPlan | None = None
 
 
-class Plans(pd.DataFrame, Reportable):
+@dataclass(frozen=True, eq=False)
+class Planned:
+    """What a table of plans assumed, so that a report can justify them."""
+
+    design: Design
+    effect: Distribution
+    smallest_important: float
+    hdi_width: float
+    plans: dict[str, Plan]
+
+    def __deepcopy__(self, memo: object) -> Planned:
+        return self  # pandas copies a table's attrs at every step.
+
+
+class Plans(pd.DataFrame):
     """A table of plans, which can also justify any of them in words."""
 
     def report(self, plan: str | None = None) -> Paragraph:
@@ -48,18 +61,7 @@ class Plans(pd.DataFrame, Reportable):
         `plan` names a row. Without it, that is the Bayes factor with a fixed n, or if there is no
         such plan, the first that exists.
         """
-        return joined([self._finding(plan), software()])
-
-    def _finding(self, plan: str | None = None) -> str:
-        words = self.attrs["justifications"]
-        if plan is None:
-            plan = next((name for name in [FIXED, *words] if words[name]), FIXED)
-        if not words[validate.one_of(plan, "plan", words)]:
-            raise ValueError(f"{plan}: {self.loc[plan, 'planned for']}")
-        return words[plan]
-
-    def _tables(self) -> list[pd.DataFrame]:
-        return [self]
+        return paper().report_plan(self, plan)
 
     # pandas would cut short the reason why a plan does not exist.
 
@@ -110,31 +112,30 @@ def plan_study(
     )
     width = validate.number(2 * limit if hdi_width is None else hdi_width, "hdi_width", above=0)
     goal = say("{} chance of *BF*~10~ above {}", level_text(chance), rounded(evidence))
-    justify, plans = Justifier(planned, effect, limit), dict[str, Plan]()
+    plans: dict[str, Plan] = {}
 
     def classical() -> Plan:
         n = planned.least(lambda n: planned.power(effect, n) >= chance)
         errors = planned.power(Point(0), n)  # Below ALPHA for an exact test of counts.
-        return Plan(n, n, percent(errors), f"{level_text(chance)} power", justify.test(n))
+        return Plan(n, n, percent(errors), f"{level_text(chance)} power")
 
     def fixed() -> Plan:
         n = factor_size(planned, effect, chance)
-        return Plan(n, n, percent(planned.chances(Point(0), n)[0]), goal, justify.factor(n))
+        return Plan(n, n, percent(planned.chances(Point(0), n)[0]), goal)
 
     def sequential() -> Plan:
         if (fixed_n := plans[FIXED].n) is None:
             raise OutOfReach("It would take too many people, as with a fixed n.")
         found = sequential_plan(planned, effect, 2 * fixed_n, chance, generator)
-        words = justify.sequential(found)
-        return Plan(found.most, found.mean, percent(found.misleading), goal, words)
+        return Plan(found.most, found.mean, percent(found.misleading), goal, found)
 
     def precise() -> Plan:
         n = hdi_size(planned, width, effect.median)
-        return Plan(n, n, "", f"a 95% HDI {rounded(width)} wide", justify.hdi(n, width))
+        return Plan(n, n, "", f"a 95% HDI {rounded(width)} wide")
 
     def hopkins() -> Plan:
         n = planned.magnitude_size(limit)
-        return Plan(n, n, "", "no unclear verdict", justify.magnitude(n))
+        return Plan(n, n, "", "no unclear verdict")
 
     planners: dict[str, Callable[[], Plan]] = {
         "significance test": classical,
@@ -147,8 +148,10 @@ def plan_study(
         try:
             plans[name] = planner()
         except OutOfReach as reason:
-            plans[name] = Plan(None, None, "", f"No plan. {reason}", "")
-    return _table(plans, planned)
+            plans[name] = Plan(None, None, "", f"No plan. {reason}")
+    table = _table(plans, planned)
+    table.attrs["planned"] = Planned(planned, effect, limit, width, plans)
+    return table
 
 
 def _checked_nonzero(effect: Distribution) -> Distribution:
@@ -168,7 +171,6 @@ def _table(plans: dict[str, Plan], design: Design) -> Plans:
         rows.insert(1, "n2", [plan.n and design.second_size(plan.n) for plan in plans.values()])
         counts.append("n2")
     table = Plans(rows.astype(dict.fromkeys(counts, "Int64")) if rows["n"].hasnans else rows)
-    table.attrs["justifications"] = {name: plan.words for name, plan in plans.items()}
     counted = "in all" if design.groups == 1 else "in each group"
     note = say(
         "*n* is the most people that a plan may need {}. “Misleading” is how often it would claim "

@@ -13,18 +13,19 @@ from matplotlib.figure import Figure
 class _Description(Artist):
     """Words kept among the marks that they describe, so that clearing the marks clears them."""
 
-    def __init__(self, sentence: str) -> None:
+    def __init__(self, sentence: str, title: str, key: str) -> None:
         super().__init__()
-        self.sentence = sentence
+        self.sentence, self.title, self.key = sentence, title, key
         self.set_visible(False)
 
 
-def describe(ax: Axes, sentence: str) -> None:
+def describe(ax: Axes, sentence: str, *, title: str = "", key: str = "") -> None:
     """Record what has just been drawn on `ax`. A notebook shows the figure with these words.
 
     Each call adds to the last, until `ax` is cleared or everything in `ax.artists` is removed.
+    A paper prints the `title` above the figure, and below it the `key` to its marks.
     """
-    ax.add_artist(_Description(sentence))
+    ax.add_artist(_Description(sentence, title, key))
     # IPython looks for this hook on the object, so no other figure is affected.
     figure = ax.figure.figure  # The whole figure, even from within a subfigure.
     vars(figure)["_ipython_display_"] = partial(_display, figure)
@@ -47,6 +48,15 @@ def alt_text(figure: Figure) -> str:
         said = [mark.sentence for mark in ax.artists if isinstance(mark, _Description)]
         sentences += said or _from_labels(ax)
     return " ".join(dict.fromkeys(sentences))
+
+
+def caption(figure: Figure) -> tuple[str, str]:
+    """A title and a key for a paper. Where none was given, the labels make the title."""
+    marks = [mark for ax in figure.axes for mark in ax.artists if isinstance(mark, _Description)]
+    ax = figure.axes[0]
+    labels = " by ".join(filter(None, [ax.get_ylabel(), ax.get_xlabel()])).replace(r"\$", "$")
+    title = next((mark.title for mark in marks if mark.title), ax.get_title() or labels)
+    return " ".join(title.split()), " ".join(dict.fromkeys(m.key for m in marks if m.key))
 
 
 def add_alt_text(data: dict[str, Any], metadata: dict[str, Any], alt: str) -> None:

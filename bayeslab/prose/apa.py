@@ -2,12 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
-import numpy as np
-
-from bayeslab.arrays import Floats
-from bayeslab.formatting import interval_text, level_text, p_text, rounded, to_precision
+from bayeslab.arrays import Numbers
+from bayeslab.formatting import interval_text, level_text, p_text, to_precision
 from bayeslab.prose.paragraph import Paragraph, Run, joined, say
 
 _SMALL = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
@@ -20,6 +17,16 @@ def no_zero(numbers: object, applies: bool = True) -> str:
     ('[-.08, .61]', '.05')
     """
     return re.sub(r"(?<![\d.,])0\.", ".", str(numbers)) if applies else str(numbers)
+
+
+def share(value: Numbers, decimals: int = 2) -> str:
+    """An r, a β or a share of variance. One that would round to 0 keeps its first digit.
+
+    >>> share(0.456), share(-0.0031), share(1e-7)
+    ('.46', '-.003', '.00')
+    """
+    is_lost = round(value, decimals) == 0 != round(value, 3)
+    return no_zero(f"{value:z.{3 if is_lost else decimals}f}")
 
 
 def p_value(p: float) -> Paragraph:
@@ -71,11 +78,6 @@ def mean_and_sd(mean: float, sd: float, n: int | None = None, unit: str = "") ->
     return text if n is None else text + say(", *n* = {}", f"{int(n):,}")
 
 
-def median(scores: Floats) -> Paragraph:
-    """The descriptive of scores that are analysed as ranks."""
-    return say("*Mdn* = {:n}", rounded(np.median(scores), 4))
-
-
 def count(number: int, one: str = "", many: str = "") -> str:
     """A count, in words if it is below 10, with its noun.
 
@@ -103,11 +105,3 @@ def series(items: Iterable[str]) -> Paragraph:
 def quoted(name: object) -> str:
     """The name of a user's column, which may be any word, such as "after"."""
     return f"“{name}”"
-
-
-@cache
-def software() -> str:
-    """The sentence that names this package and its version."""
-    from importlib.metadata import version  # Slow to import.
-
-    return f"Analyses used bayeslab (Version {version('bayeslab')})."

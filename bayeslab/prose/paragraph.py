@@ -19,6 +19,7 @@ class Run(NamedTuple):
     text: str
     style: str = ""
     reference: "Paragraph | None" = None  # The work that it cites.
+    aside: bool = False  # Whether it is left out when the same data come up again.
 
     @property
     def plain(self) -> str:
@@ -100,6 +101,11 @@ def say(template: LiteralString, *values: object) -> Paragraph:
 def joined(parts: Iterable[str], between: str = " ") -> Paragraph:
     """Like `between.join(parts)`, but it keeps their styles and skips empty ones."""
     return Paragraph(*[piece for part in parts if part for piece in (between, part)][1:])
+
+
+def aside(text: str) -> Paragraph:
+    """Descriptives, in brackets after what they describe."""
+    return Paragraph(*(run._replace(aside=True) for run in say(" ({})", text).runs))
 
 
 def _runs(part: str | Run) -> tuple[Run, ...]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from bayeslab.formatting import p_text, power_text, to_precision
-from bayeslab.prose.apa import df_text, no_zero
+from bayeslab.prose.apa import df_text, share
 from bayeslab.prose.paragraph import say
 
 
@@ -18,7 +18,7 @@ class Column(NamedTuple):
     show: Callable[[float], str] | None = None
 
 
-def _p(p: float) -> str:
+def p_cell(p: float) -> str:
     return p_text(p).removeprefix("p ").removeprefix("= ")
 
 
@@ -26,11 +26,7 @@ def _two_decimals(value: float) -> str:
     return to_precision(value, 1)
 
 
-def _share(value: float) -> str:
-    return no_zero(_two_decimals(value))
-
-
-def _bayes_factor(value: float) -> str:
+def factor_cell(value: float) -> str:
     return power_text(log(value) if value else -inf)
 
 
@@ -42,51 +38,45 @@ STATISTICS = {
     "df1": Column(say("*df*~1~"), df_text),
     "df2": Column(say("*df*~2~"), df_text),
     "n": Column(say("*n*")),
-    "sample_mean": Column(say("*M*")),
-    "sample_sd": Column(say("*SD*")),
-    "sample_n": Column(say("*n*")),
+    "d": Column(say("*d*"), _two_decimals),
+    "beta": Column("β", share),
     "n2": Column(say("*n*~2~")),
     "mean n": Column(say("Mean *n*")),
-    "p": Column(say("*p*"), _p),
-    "p_bonferroni": Column(say("*p*~Bonferroni~"), _p),
-    "p_holm": Column(say("*p*~Holm~"), _p),
-    "bf10": Column(say("*BF*~10~"), _bayes_factor),
+    "p": Column(say("*p*"), p_cell),
+    "p_bonferroni": Column(say("*p*~Bonferroni~"), p_cell),
+    "p_holm": Column(say("*p*~Holm~"), p_cell),
+    "bf10": Column(say("*BF*~10~"), factor_cell),
     "log_bf10": Column(say("ln *BF*~10~"), _two_decimals),
-    "bf_u": Column(say("*BF*~u~"), _bayes_factor),
-    "bf_c": Column(say("*BF*~c~"), _bayes_factor),
-    "bf_all": Column(say("*BF*~all~"), _bayes_factor),
-    "bf_matched": Column(say("*BF*~matched~"), _bayes_factor),
-    "posterior_odds": Column("Posterior odds", _bayes_factor),
-    "prior": Column("Prior", _p),
-    "fit": Column("Fit", _bayes_factor),
-    "complexity": Column("Complexity", _bayes_factor),
-    "probability": Column("Probability", _p),
-    "probability_with_u": Column(say("With *H*~u~"), _p),
-    "r": Column(say("*r*"), _share),
-    "tau": Column(say("τ~b~"), _share),
-    "r_low": Column("Low", _share),
-    "r_high": Column("High", _share),
-    "eta_squared": Column("η²", _share),
-    "omega_squared": Column("ω²", _share),
-    "partial_eta_squared": Column("Partial η²", _share),
-    "generalised_eta_squared": Column("Generalised η²", _share),
-    "epsilon": Column("ε", _share),
+    "bf_u": Column(say("*BF*~u~"), factor_cell),
+    "bf_c": Column(say("*BF*~c~"), factor_cell),
+    "bf_all": Column(say("*BF*~all~"), factor_cell),
+    "bf_matched": Column(say("*BF*~matched~"), factor_cell),
+    "posterior_odds": Column("Posterior odds", factor_cell),
+    "prior": Column("Prior", p_cell),
+    "fit": Column("Fit", factor_cell),
+    "complexity": Column("Complexity", factor_cell),
+    "probability": Column("Probability", p_cell),
+    "probability_with_u": Column(say("With *H*~u~"), p_cell),
+    "r": Column(say("*r*"), share),
+    "tau": Column(say("τ~b~"), share),
+    "eta_squared": Column("η²", share),
+    "omega_squared": Column("ω²", share),
+    "partial_eta_squared": Column("Partial η²", share),
+    "generalised_eta_squared": Column("Generalised η²", share),
+    "epsilon": Column("ε", share),
 }
 
 
 def statistics_table(
-    table: pd.DataFrame, title: str, note: str = "", *, users: Collection[Hashable] = ()
+    table: pd.DataFrame, title: str, note: str = "", *, spare: Collection[str] = ()
 ) -> pd.DataFrame:
-    """Give a table its title and note, and mark its headings as ours, except for the `users` own.
+    """Give a table its title and note, and mark its headings as ours.
 
-    The marks are kept in `attrs`, so they last through rounding and selecting.
+    A report of the whole table leaves out the `spare` columns, for which a page has no room. The
+    marks are kept in `attrs`, so they last through rounding and selecting.
     """
     ours = [name for name in [*table.index.names, *table] if isinstance(name, str)]
-    table.attrs["bayeslab"] = {
-        "title": title,
-        "note": note,
-        "headings": [name for name in ours if name not in users],
-    }
+    table.attrs["bayeslab"] = {"title": title, "note": note, "headings": ours, "spare": [*spare]}
     return table
 
 

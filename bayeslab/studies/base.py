@@ -28,7 +28,6 @@ from bayeslab.numerics.search import first_true
 from bayeslab.numerics.tails import Tails, t_p_value, t_tails
 from bayeslab.prose import apa
 from bayeslab.prose.paragraph import say
-from bayeslab.result import require_single
 from bayeslab.studies.record import ClassicalTest, Record
 
 __all__ = ["Study"]
@@ -260,11 +259,6 @@ class Study(Record):
         return "Count" if self._steps else f"Observed {self.parameter}"
 
     @property
-    def _measured(self) -> str:
-        """The start of a sentence that gives the effect in its `units`."""
-        return say("Measured in {}, {}", self.units, self._effect_name)
-
-    @property
     def _symbol(self) -> str:
         """What a paper calls the observed value."""
         return self.parameter
@@ -294,10 +288,6 @@ class Study(Record):
     def _precision(self) -> float:
         """About the width of an interval, so that an estimate has the same digits without one."""
         return self._shown(self.observed + 4 * self.spread) - self._shown(self.observed)
-
-    def _notes(self) -> str:
-        require_single(np.empty(self.shape))
-        return super()._notes()
 
     def _title(self) -> str:
         return type(self).__name__
@@ -341,10 +331,6 @@ class Model(Record):
                 f"direction and no null=. {self._how_to_pick}"
             )
         return self._overall_test()
-
-    def _term_words(self, name: str) -> str:
-        """One of its terms, as a paper writes it."""
-        return name
 
     def _overall_test(self) -> ClassicalTest:
         raise TypeError(f"A {type(self).__name__} has no overall test.")

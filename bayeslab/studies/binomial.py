@@ -115,17 +115,6 @@ class Binomial(Study):
     def _observed_label(self) -> str:
         return f"Successes in {self.trials:,} trials"
 
-    @property
-    def _percent(self) -> str:
-        return f"{self.observed:.1%}".replace(".0%", "%")
-
-    def _descriptives(self) -> str:
-        counted = (
-            f"The answer was {apa.quoted(self.success)}" if self.success else "There was a success"
-        )
-        cases = "cases" if self.success or self.outcome else "trials"
-        return f"{counted}{self._on_outcome} in {self._title()} {cases} ({self._percent})."
-
     def _title(self) -> str:
         return f"{rounded(self.successes)} of {rounded(self.trials)}"
 

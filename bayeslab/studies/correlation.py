@@ -20,7 +20,6 @@ from bayeslab.formatting import rounded
 from bayeslab.numerics.densities import correlation_logpdf, t_logcdf
 from bayeslab.numerics.integrate import around
 from bayeslab.numerics.spreads import inflation
-from bayeslab.prose import apa
 from bayeslab.prose.paragraph import say
 from bayeslab.studies.base import Study, Threshold, require_no_null, t_test, trivial_band
 from bayeslab.studies.estimate import Estimate
@@ -28,7 +27,6 @@ from bayeslab.studies.kendall import Kendall
 from bayeslab.studies.rankable import Rankable, needs_numbers
 from bayeslab.studies.record import ROBUST, SEPARATE, ClassicalTest, Scores
 from bayeslab.studies.samples import (
-    columns_words,
     complete_pairs,
     named_pairs,
     range_text,
@@ -202,10 +200,6 @@ class Correlation(Rankable):
     def _subject(self) -> str:
         return "the c" + self._title()[1:]
 
-    def _descriptives(self) -> str:
-        pairs = f"The analysis used {apa.count(self.n, 'pair')} of scores{self._on_outcome}"
-        return pairs + (columns_words(self._scores.columns) if self._scores else ".")
-
     def _effect_size(self, level: float | None = None) -> str:
         return super()._effect_size(level if self.n > 3 else None)  # Fisher's z needs 4 pairs.
 
@@ -268,10 +262,6 @@ class FisherZ(Estimate):
 
     def _shown(self, value: Numbers) -> Numbers:
         return plain(np.tanh(value))
-
-    @property
-    def _measured(self) -> str:
-        return say("As Pearson's *r*, {}", self.name)
 
 
 def _checked_r(smallest_important: Threshold) -> Numbers:

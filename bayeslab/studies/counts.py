@@ -21,11 +21,10 @@ from bayeslab.formatting import html_table, listed, rounded
 from bayeslab.numerics.tables import SHUFFLES, chi_square, log_flat_evidence, shuffled_p
 from bayeslab.prose import apa
 from bayeslab.prose.paragraph import say
-from bayeslab.prose.tables import statistics_table
 from bayeslab.studies.base import Model, Weighed
 from bayeslab.studies.binomial import Binomial
 from bayeslab.studies.rates import Rates
-from bayeslab.studies.record import ORIGIN, ClassicalTest
+from bayeslab.studies.record import ClassicalTest
 from bayeslab.studies.two_rates import TwoRates
 
 __all__ = ["Counts"]
@@ -147,7 +146,7 @@ class Counts(Model):
 
     def rates(self, level: float = 0.95) -> Rates:
         """The posterior for each answer's share of each row, with an HDI of this `level`."""
-        return Rates(self.table, validate.probability(level, "level"), self._notes())
+        return Rates(self.table, validate.probability(level, "level"), self)
 
     def effect(self, answer: Name, row: Name = None, other: Name = None) -> Binomial | TwoRates:
         """How often `answer` came in one `row`, or in that row minus an `other`, as a study.
@@ -164,7 +163,7 @@ class Counts(Model):
         study = rates[0] if other is None else TwoRates(*rates, names=names)
         if self._shares is not None:
             study = study._replace(null_value=self._shares[table.columns.get_loc(answer)])
-        origin = {name: getattr(self, name) for name in ORIGIN}
+        origin = self._origin
         origin["other_groups"] += tuple(table.index.drop(names))
         return study._replace(**origin, success=answer)
 
@@ -235,20 +234,6 @@ class Counts(Model):
         smaller_side = min(len(self._table), max(self._counts.any(axis=0).sum(), 2))
         v = (self._classical.statistic / self.n / (smaller_side - 1)) ** 0.5
         return say("Cramér's *V* = {}", apa.no_zero(f"{v:.2f}"))
-
-    def _descriptives(self) -> str:
-        people = f"The analysis counted {apa.count(self.n, 'case')}{self._on_outcome}{self._if_100}"
-        table, is_small = self._table, self._table.size <= 12
-        each = {name: apa.series(f"{n:,}" for n in row) for name, row in table.iterrows()}
-        answers = f"The counts of {apa.series(map(apa.quoted, table))} were"
-        if len(table) == 1:
-            return f"{people}. {answers} {''.join(each.values())}."
-        fixed = "the row totals" if self.fixed == "rows" else "only the grand total"
-        rows = "; ".join(f"{counts} for {name}" for name, counts in each.items())
-        return f"{people}, taking {fixed} as fixed." + f" {answers} {rows}." * is_small
-
-    def _tables(self) -> list[pd.DataFrame]:
-        return [statistics_table(self.table, "Counts of Each Answer", users=self._table.columns)]
 
     @property
     def _if_100(self) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from math import inf
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,10 +17,9 @@ from bayeslab.numerics.densities import t_logpdf
 from bayeslab.numerics.scale_mixture import blurred_t_logpdf
 from bayeslab.numerics.spreads import Error
 from bayeslab.numerics.tails import critical_t
-from bayeslab.prose import apa
-from bayeslab.prose.paragraph import joined, say
+from bayeslab.prose.paragraph import say
 from bayeslab.studies.base import Study
-from bayeslab.studies.record import ROBUST, SEPARATE
+from bayeslab.studies.record import ROBUST, SEPARATE, Record, Scores
 
 __all__ = ["Estimate"]
 
@@ -47,6 +46,7 @@ class Estimate(Study):
     name: str
     welch: bool = False  # Whether se and df are Welch's, from groups that each have an SD.
     robust: bool = False  # Whether se is the robust (HC3) one.
+    _about: Any = None  # The weighted sum of means that it is, if it is one.
 
     def __init__(
         self, value: ArrayLike, se: ArrayLike, df: ArrayLike = inf, *, name: str = ""
@@ -121,14 +121,9 @@ class Estimate(Study):
     def _spreads(self) -> str:  # type: ignore[override]
         return ROBUST if self.robust else SEPARATE if self.welch else ""
 
-    def _descriptives(self) -> str:
-        df = say(", *df* = {}", apa.df_text(self.df)) if self.df < inf else ""
-        value, se = (to_precision(x, 4 * self.se) for x in (self.value, self.se))
-        estimate = say(
-            "The analysis used an estimate of {:n} (*SE* = {}{}){}.",
-            *(value, se, df, self.name and f" for {self.name}"),
-        )
-        return joined([super()._descriptives(), estimate])
+    @property
+    def _scores(self) -> Scores | None:
+        return self._parent._scores if isinstance(self._parent, Record) else None
 
     @property
     def _in_raw_units(self) -> Study | None:

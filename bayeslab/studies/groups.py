@@ -26,7 +26,6 @@ from bayeslab.studies.samples import (
     Sample,
     checked_sample,
     complete,
-    groups_words,
     require_variation,
     sample_text,
     shared_name,
@@ -185,14 +184,6 @@ class Groups(Means):
     @property
     def _subject(self) -> str:
         return f"the means of {apa.count(len(self.names), 'group')}"
-
-    @property
-    def _design(self) -> str:
-        return apa.count(len(self.names), "independent group")
-
-    def _descriptives(self) -> str:
-        each = (apa.mean_and_sd(*sample[:3]) for sample in self.samples)
-        return groups_words(dict(zip(self.names, each, strict=True)), self._on_outcome)
 
     @property
     def _shares(self) -> dict[str, float]:

@@ -10,11 +10,10 @@ from bayeslab.data.ratings import Levels
 from bayeslab.distributions.tau import TauPrior
 from bayeslab.formatting import rounded
 from bayeslab.numerics.densities import LOG_ROOT_2PI
-from bayeslab.prose import apa
-from bayeslab.prose.paragraph import joined, say
+from bayeslab.prose.paragraph import say
 from bayeslab.studies.base import Study, Threshold, require_no_null
 from bayeslab.studies.record import ClassicalTest, Scores
-from bayeslab.studies.samples import order_words, range_text, require_variation
+from bayeslab.studies.samples import range_text, require_variation
 
 _FEW_TIES = 1.1  # Up to this factor on the SD of tau, ties are ignored, as JASP ignores them all.
 
@@ -102,19 +101,9 @@ class Kendall(Study):
     def _subject(self) -> str:
         return self._title()
 
-    def _descriptives(self) -> str:
-        pairs = f"The analysis used {apa.count(self.n, 'pair')} of scores{self._on_outcome}"
-        each = (say("{} ({})", name, apa.median(v)) for name, v in self.scores.columns.items())
-        return f"{pairs}." if self.levels else say("{}: {}.", pairs, apa.series(each))
-
     def _title(self) -> str:
         names = list(self.scores.columns)
         return self.parameter + (f" of {' and '.join(names)}" * (names != ["first", "second"]))
-
-    def _notes(self) -> str:
-        ties = ", widened for the many ties" if self.tie_factor > 1 else ""
-        method = f"The likelihood of tau was a normal approximation{ties}."
-        return joined([super()._notes(), order_words(self.levels), method])
 
     def _rows(self) -> dict[str, str]:
         rows = {f"scores, {name}": range_text(v) for name, v in self.scores.columns.items()}

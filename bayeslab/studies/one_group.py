@@ -15,7 +15,7 @@ from bayeslab.data import split
 from bayeslab.data.checked import CheckedTable, Marks, Name, Names
 from bayeslab.data.columns import find_name
 from bayeslab.data.ratings import RatingReader
-from bayeslab.formatting import rounded, to_precision
+from bayeslab.formatting import rounded
 from bayeslab.prose import apa
 from bayeslab.prose.paragraph import say
 from bayeslab.studies.estimate import Estimate
@@ -26,7 +26,6 @@ from bayeslab.studies.record import Scores
 from bayeslab.studies.samples import (
     Sample,
     checked_sample,
-    columns_words,
     complete,
     complete_pairs,
     named_pairs,
@@ -146,13 +145,6 @@ class OneGroup(MeanComparison):
     def _null_hypothesis(self) -> str:
         return f"the mean is {self.null:g}" if self.samples else "the effect is 0"
 
-    def _descriptives(self) -> str:
-        scores = apa.count(self.n, "score") + self._on_outcome
-        if not self.samples:
-            return f"The analysis used {scores}."
-        mean, sd, *_ = self.samples[0]
-        return say("The analysis used {} ({}).", scores, apa.mean_and_sd(mean, sd))
-
     def _title(self) -> str:
         return f"One group: {self.comparison}"
 
@@ -178,7 +170,6 @@ class Paired(OneGroup):
     units = say("*SD*s of the differences (Cohen's *d*)")
     _symbol = say("*d*~z~")
     _test_name = say("A paired *t* test")
-    _design = "pairs of scores, not from independent groups"
     names: tuple[str, str] = ("first", "second")
     pairs: tuple[Floats, Floats] | None = needs_numbers()  # The complete ones, if they are known.
 
@@ -239,14 +230,6 @@ class Paired(OneGroup):
     @property
     def _null_hypothesis(self) -> str:
         return f"the mean difference ({self.comparison}) is 0"
-
-    def _descriptives(self) -> str:
-        pairs = f"The analysis used {apa.count(self.n, 'pair')} of scores{self._on_outcome}"
-        pairs += columns_words(self._scores.columns) if self._scores else "."
-        if not self.samples:
-            return pairs
-        mean, sd = (to_precision(value, self.samples[0].sd) for value in self.samples[0][:2])
-        return pairs + say(" The mean difference was {:n} (*SD* = {}).", mean, sd)
 
     def _title(self) -> str:
         return f"Pairs: {self.comparison}"

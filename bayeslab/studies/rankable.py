@@ -8,7 +8,7 @@ from bayeslab.data.checked import Names
 from bayeslab.data.ratings import Levels, coded
 from bayeslab.formatting import listed
 from bayeslab.studies.base import Study
-from bayeslab.studies.record import ORIGIN, Scores
+from bayeslab.studies.record import Scores
 
 
 def needs_numbers(default: object = None) -> Any:
@@ -61,15 +61,7 @@ class Rankable(Study):
         """
         if (scores := self._steps_taken or self._scores) is None:
             raise ValueError("Ranks need the scores themselves, and this study has only summaries.")
-        origin = {name: getattr(self, name) for name in ORIGIN}
-        return self._ranked(scores)._replace(**origin, levels=self.levels)
-
-    @property
-    def _rival(self) -> Study | None:
-        try:
-            return self.ranks
-        except ValueError:  # There are only summaries, or nothing to rank.
-            return None
+        return self._ranked(scores)._replace(**self._origin, levels=self.levels)
 
     def _hold_ranks(self, steps: Scores, levels: Levels = ()) -> None:
         self._ranked(steps)  # It checks that there is something to rank.

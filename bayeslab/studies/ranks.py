@@ -18,11 +18,10 @@ from bayeslab.data.ratings import Levels
 from bayeslab.numerics.rank_likelihood import RankCurve
 from bayeslab.numerics.search import first_true, highest_point
 from bayeslab.prose import apa
-from bayeslab.prose.paragraph import joined, say
+from bayeslab.prose.paragraph import say
 from bayeslab.studies.base import Study, require_no_null
 from bayeslab.studies.means import AboutD
 from bayeslab.studies.record import ClassicalTest, Scores
-from bayeslab.studies.samples import order_words
 
 MOST_SCORES, MOST_RATINGS = 20_000, 500_000
 SHORT_SCALE = 12  # The most different answers that still count as ratings.
@@ -146,9 +145,6 @@ class Ranks(AboutD):
     def _median(self, scores: Floats) -> str:
         return self._named(float(np.median(scores)))
 
-    def _median_and_n(self, scores: Floats) -> str:
-        return say("*Mdn* = {}, *n* = {}", self._median(scores), f"{len(scores):,}")
-
     def _rows(self) -> dict[str, str]:
         rows = {
             name or "scores": f"median {self._median(scores)}, n = {len(scores):,}, "
@@ -159,9 +155,6 @@ class Ranks(AboutD):
 
     def _effect_size(self, level: float | None = None) -> str:
         return "" if self._endless else super()._effect_size(level)
-
-    def _notes(self) -> str:
-        return joined([super()._notes(), order_words(self.levels)])
 
 
 class _Moved(Study):

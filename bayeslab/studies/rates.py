@@ -8,8 +8,8 @@ import pandas as pd
 from bayeslab.distributions.families import Beta
 from bayeslab.formatting import level_text, to_precision
 from bayeslab.prose import apa
-from bayeslab.prose.tables import statistics_table
 from bayeslab.result import Result
+from bayeslab.studies.record import Record
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -18,7 +18,7 @@ class Rates(Result):
 
     counts: pd.DataFrame
     level: float
-    notes: str
+    study: Record
 
     @cached_property
     def posteriors(self) -> dict[tuple[str, str], Beta]:
@@ -50,24 +50,3 @@ class Rates(Result):
 
     def _rows(self) -> dict[str, str]:
         return {", ".join(cell): self._estimate(*cell) for cell in self.posteriors}
-
-    def _notes(self) -> str:
-        return self.notes
-
-    def _tables(self) -> list[pd.DataFrame]:
-        note = f"Low and high are the ends of the {level_text(self.level)} HDI."
-        return [statistics_table(self.table, "Posterior Share of Each Answer", note)]
-
-    def _finding(self) -> str:
-        rows, answers = self.counts.index, self.counts.columns
-        where = {row: f" for {row}" * (len(rows) > 1) for row in rows}
-        sentences = [
-            f"The share of {apa.quoted(answer)} was "
-            + "; ".join(self._estimate(row, answer) + where[row] for row in rows)
-            + "."
-            for answer in (answers[:1] if len(answers) == 2 else answers)  # The other is the rest.
-        ]
-        return (
-            "Each share is given as its posterior median and "
-            f"{level_text(self.level)} HDI, from a flat Dirichlet prior. {' '.join(sentences)}"
-        )

@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 from bayeslab import validate
 from bayeslab.arrays import Numbers, Span, plain
 from bayeslab.formatting import interval_text, rounded
-from bayeslab.prose.paragraph import joined
 from bayeslab.studies.base import Threshold, as_study, trivial_band
 from bayeslab.studies.binomial import Binomial
 from bayeslab.studies.estimate import Estimate
@@ -122,11 +121,6 @@ class Ratio(LogEstimate):
             )
         return band
 
-    @property
-    def _measured(self) -> str:
-        named = self.ratio_of and self.kind == Ratio.kind
-        return f"The {self.kind}" + (f" ({self.ratio_of})" if named else "")
-
     @classmethod
     def from_counts(cls, first: Binomial, second: Binomial, *, of: str = "risks") -> Self:
         """The first rate over the second, or with `of="odds"` their odds ratio.
@@ -152,9 +146,6 @@ class Ratio(LogEstimate):
         estimate = Estimate(logs[0] - logs[1], variance**0.5, name=f"the ratio of {of}")
         kind, origin = "odds ratio" if odds else "risk ratio", TwoRates(first, second)._origin
         return cls.of_logs(estimate._replace(**origin, kind=kind, _symbol=kind, halves=halves))
-
-    def _notes(self) -> str:
-        return joined([super()._notes(), f"{_HALVES.capitalize()}." if self.halves else ""])
 
     def _left_out_rows(self, what: str = "") -> dict[str, str]:
         return ({"counts": _HALVES} if self.halves else {}) | super()._left_out_rows(what)

@@ -8,11 +8,9 @@ import pandas as pd
 
 from bayeslab.arrays import Floats, Numbers
 from bayeslab.formatting import listed
-from bayeslab.prose import apa
-from bayeslab.prose.paragraph import joined
-from bayeslab.result import Reportable, Summary
+from bayeslab.result import Summary
 
-ORIGIN = ("outcome", "adjustment", "dropped", "losses", "excluded", "other_groups")
+ORIGIN = ("outcome", "grouped_by", "adjustment", "dropped", "losses", "excluded", "other_groups")
 POOLED, SEPARATE = ", assuming equal variances", ", allowing for unequal variances"
 ROBUST = ", with a robust (HC3) standard error"
 
@@ -44,15 +42,17 @@ class Scores(NamedTuple):
     null: float | None = None
 
 
-class Record(Reportable, Summary):
+class Record(Summary):
     """The summary of a data set. A field can be set once, and never changed."""
 
     outcome: str = ""  # What was measured, if the data name it.
+    grouped_by: str = ""  # The column that named its groups or conditions, if one did.
     adjustment: str = ""  # Such as "age = 40".
     dropped: int = 0  # Values, or pairs, left out because of a gap.
     losses: str = ""  # How those fell among the groups, such as "3 of 20 in a and 0 of 20 in b".
     excluded: int = 0  # Values, or pairs, that the user left out with drop=. Not in `dropped`.
     other_groups: tuple[str, ...] = ()  # Groups of a table that are not part of the study.
+    _parent: Any = None  # The data that it was worked out from, if it is an effect in those.
 
     @classmethod
     def _of(cls, **fields: Any) -> Self:
@@ -91,62 +91,21 @@ class Record(Reportable, Summary):
         return None
 
     @property
-    def _design(self) -> str:
-        """Who was measured, such as "two independent groups"."""
-        return vars(self).get("design_words", "")
-
-    @property
     def _origin(self) -> dict[str, Any]:
         """The fields that an effect takes over from the data that it is worked out from."""
-        words = {"design_words": self._design, "_descriptives": self._descriptives}
-        return {name: getattr(self, name) for name in ORIGIN} | words
+        return {name: getattr(self, name) for name in ORIGIN} | {"_parent": self}
 
-    # Words for a report
+    # Names that a result and its report share
 
     _spreads = ""  # What is assumed about the groups' variances: POOLED, SEPARATE or nothing.
     _factor_source = "Jeffreys, 1961"  # The work to cite for its Bayes factor.
-
-    @property
-    def _on_outcome(self) -> str:
-        return f" on {apa.quoted(self.outcome)}" if self.outcome else ""
-
-    def _descriptives(self) -> str:
-        """Who was measured on what, and how they scored."""
-        if self._design:
-            return f"The data{self._on_outcome} came from {self._design}."
-        return f"The outcome was {apa.quoted(self.outcome)}." if self.outcome else ""
 
     def _effect_size(self, level: float | None = None) -> str:
         """Such as "d = 0.52", with its confidence interval if given a `level`."""
         return ""
 
-    @property
-    def _rival(self) -> "Record | None":
-        """The same data under other assumptions, whose test can check this one's."""
-        return None
-
-    def _notes(self) -> str:
-        groups = apa.series(map(apa.quoted, self.other_groups))
-        losses = self.losses and f" ({self.losses})"
-        left_out = apa.series(
-            words
-            for applies, words in [
-                (self.dropped, f"{apa.count(self.dropped, 'case')} with missing data{losses}"),
-                (self.excluded, f"{apa.count(self.excluded, 'case')} judged invalid"),
-                (groups, f"the group{'s' * (len(self.other_groups) > 1)} {groups}"),
-            ]
-            if applies
-        )
-        return joined(
-            [
-                self._descriptives(),
-                left_out and f"This excludes {left_out}.",
-                self.adjustment and f"The effect was adjusted to {self.adjustment}.",
-            ]
-        )
-
     def _left_out_rows(self, what: str = "") -> dict[str, str]:
-        """The same, as the last rows of a table."""
+        """What was left out or held still, as the last rows of a table."""
         rows = [
             (self.adjustment, "adjusted to", self.adjustment),
             (self.dropped, f"{what} dropped", f"{self.dropped} (missing data)"),

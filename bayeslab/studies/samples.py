@@ -1,7 +1,7 @@
 """Reducing raw scores to the summaries that studies are made of."""
 
 import reprlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
@@ -12,8 +12,6 @@ from numpy.typing import ArrayLike
 from bayeslab import validate
 from bayeslab.arrays import Floats, Numbers
 from bayeslab.formatting import rounded, to_precision
-from bayeslab.prose import apa
-from bayeslab.prose.paragraph import Paragraph, say
 from bayeslab.studies.record import Scores
 
 
@@ -94,28 +92,6 @@ def sample_text(sample: Sample) -> str:
 def range_text(scores: Floats) -> str:
     """The lowest and the highest score, which give away a slip that no rule can catch."""
     return f"from {np.nanmin(scores):.6g} to {np.nanmax(scores):.6g}"
-
-
-def groups_words(groups: Mapping[str, str], on_outcome: str) -> Paragraph:
-    """The sentence that gives independent groups, each with its descriptives in brackets."""
-    each = apa.series(say("{} ({})", name, summary) for name, summary in groups.items())
-    count = apa.count(len(groups), "independent group")
-    return say("The analysis compared {}{}: {}.", count, on_outcome, each)
-
-
-def columns_words(columns: Mapping[str, Floats]) -> Paragraph:
-    """The end of a sentence, with the descriptives of measurements on the same people."""
-    each = (
-        say("{} ({})", name, apa.mean_and_sd(scores.mean(), scores.std(ddof=1)))
-        for name, scores in columns.items()
-    )
-    return say(": {}.", apa.series(each))
-
-
-def order_words(levels: Sequence[str]) -> str:
-    """The sentence that gives the order of labels, if there are any."""
-    labels = apa.series(map(apa.quoted, levels))
-    return labels and f"From lowest to highest, the answers were {labels}."
 
 
 def two_names(names: Sequence[object] | None, first: object, second: object) -> tuple[str, str]:

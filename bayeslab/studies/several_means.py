@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,16 @@ from bayeslab.studies.estimate import CauchyInSDs, Estimate, with_error
 from bayeslab.studies.record import POOLED, SEPARATE
 
 Weights = ArrayLike | Mapping[Any, float]
+
+
+class Contrast(NamedTuple):
+    """What an estimate weighs, so that a report can say who is higher."""
+
+    means: "Means"  # Or slopes, if the term has a covariate in it.
+    weights: Floats
+    term: tuple[str, ...] = ()
+    parts: Sequence[Floats] = ()  # The weights on each factor of the term.
+    held: Mapping[str, Any] = {}
 
 
 class Means(Model):
@@ -78,6 +88,7 @@ class Means(Model):
             name=name or contrast_name(weights, self.names),
             default_prior=CauchyInSDs(0, self._prior_scale(weights, error)),
             _factor_source=self._factor_source,
+            _about=Contrast(self, weights),
         )
 
     @property
@@ -129,12 +140,14 @@ def contrast_name(weights: Floats, names: Sequence[str]) -> str:
     return words
 
 
-def estimates_table(batch: Estimate, index: pd.Index, heading: str) -> pd.DataFrame:
+def estimates_table(
+    batch: Estimate, index: pd.Index, heading: str, **more: ArrayLike
+) -> pd.DataFrame:
     """With a flat prior each posterior is a t distribution, and its 95% HDI is the 95% CI."""
     low, high = batch.confidence_interval()
     columns = {heading: batch.value, "se": batch.se, "df": batch.df, "low": low, "high": high}
     posteriors = [StudentT(one.value, one.se, one.df) for one in batch.each()]
-    table = pd.DataFrame(columns | {"posterior": posteriors}, index)
+    table = pd.DataFrame(columns | more | {"posterior": posteriors}, index)
     return statistics_table(
-        table, f"{heading.title()}s", "Low and high are the ends of the 95% interval."
+        table, f"{heading.title()}s", "Low and high are the ends of the 95% CI.", spare=["df"]
     )

@@ -10,8 +10,6 @@ import numpy as np
 
 from bayeslab.arrays import Flags, Floats, Integers
 from bayeslab.formatting import rounded
-from bayeslab.prose import apa
-from bayeslab.prose.paragraph import say
 from bayeslab.studies.ranks import Ranks, tidy_sum, tied_blocks
 from bayeslab.studies.record import ClassicalTest, Scores
 
@@ -35,6 +33,13 @@ class SignedRanks(Ranks):
     @property
     def _endless(self) -> int:
         return int(self.differences.min() >= 0) - int(self.differences.max() <= 0)
+
+    @property
+    def rank_biserial(self) -> float:
+        """The share of the sum of ranks that is positive, minus the share that is negative."""
+        ties = self._blocks.sum(axis=1)
+        positive, negative = (ties.cumsum() - (ties - 1) / 2) @ self._blocks
+        return float((positive - negative) / (positive + negative))
 
     def _rank_test(self, alternative: str) -> ClassicalTest:
         from scipy import stats  # Slow to import, and most notebooks never need it.
@@ -67,20 +72,6 @@ class SignedRanks(Ranks):
     @property
     def _is_paired(self) -> bool:
         return self.scores.layout == "pairs"
-
-    def _descriptives(self) -> str:
-        columns = self.scores.columns.items()
-        each = (say("{} ({})", name or "scores", self._median_and_n(v)) for name, v in columns)
-        return say(
-            "The analysis used {}{}{}. The differences ({}{}) were analysed {}: {}.",
-            "paired scores for " if self._is_paired else "",
-            apa.series(each),
-            self._on_outcome,
-            self.comparison,
-            ", in steps of the scale" if self.levels and self._is_paired else "",
-            "as signed ranks" if self._is_paired else "by their signs alone",
-            self._signs,
-        )
 
     @property
     def _signs(self) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,14 +16,14 @@ from bayeslab.data.stop import Remedy
 from bayeslab.formatting import interval_text, rounded, to_precision
 from bayeslab.numerics.line import fit_line
 from bayeslab.prose import apa
-from bayeslab.prose.paragraph import say
 from bayeslab.studies.base import Model
 from bayeslab.studies.estimate import Estimate
 from bayeslab.studies.linear.design import Design
 from bayeslab.studies.linear.effects import Effects
 from bayeslab.studies.linear.stops import checked_losses
 from bayeslab.studies.ratios import Percent, log_scores
-from bayeslab.studies.samples import groups_words, range_text, require_variation, summarise
+from bayeslab.studies.record import Scores
+from bayeslab.studies.samples import named_pairs, range_text, require_variation, summarise
 
 __all__ = ["controlled_trial", "crossover"]
 
@@ -46,11 +45,22 @@ class Trial(Model):
     arms: dict[str, Arm]  # In logs, if the effect is in percent.
     difference: Estimate  # The effect: in the scores' units, or a Percent.
     baseline_sd: float  # Between people and without the treatment, in the scores' units.
+    occasions: tuple[str, str]  # Before and after, or the control and the treatment.
+    people: dict[str, pd.DataFrame]  # Each arm's first score, last score and change.
     ranges: dict[str, str]  # The lowest and highest score, before and after.
 
     @property
     def _main_effect(self) -> Estimate:
         return self.difference
+
+    @property
+    def _scores(self) -> Scores:
+        first, *others = self.people.values()
+        if others:
+            return Scores({k: self.shown(v["change"].to_numpy()) for k, v in self.people.items()})
+        return named_pairs(
+            self.occasions, (first["baseline"].to_numpy(), first["end"].to_numpy()), "pairs"
+        )
 
     def shown(self, change: Numbers) -> Numbers:
         """A change in the units of the effect."""
@@ -117,10 +127,7 @@ def crossover(
         for c, word in [(treatment, "treatment"), (control, "control")]
     )
     found = split.trial_groups(checked, people.notna().all(axis=1).to_numpy())
-    origin = found.left_out | {
-        "outcome": f"{_columns_text(treatment)} against {_columns_text(control)}",
-        "design_words": "a crossover, in which the same people had both conditions",
-    }
+    origin = found.left_out | {"occasions": (_columns_text(control), _columns_text(treatment))}
     groups, occasions = {name: people.dropna()}, ("control", "treatment")
     return _trial("Crossover", groups, occasions, origin, percent, covariate, at, equal_sds)
 
@@ -169,9 +176,10 @@ def controlled_trial(
     found = split.trial_groups(checked, people.notna().all(axis=1).to_numpy(), by, order)
     arms = {name: people.iloc[rows.astype(int)] for name, rows in found.scores.items()}
     title = f"Controlled trial: {' minus '.join(arms)}"
+    first, last = _columns_text(pre), _columns_text(post)
     origin = found.left_out | {
-        "outcome": f"the change from {_columns_text(pre)} to {_columns_text(post)}",
-        "design_words": "two independent groups",
+        "outcome": f"change from {first} to {last}",
+        "occasions": (first, last),
     }
     twice = _measured_twice(checked, people, by, tuple(arms)) if origin["dropped"] else None
     origin["losses"] = twice.left_out["losses"] if twice else ""
@@ -196,8 +204,8 @@ def _measured_twice(
 
 def _columns_text(columns: Name | Names) -> str:
     if pd.api.types.is_list_like(columns):
-        return f"the mean of {apa.series(map(apa.quoted, columns))}"  # type: ignore[arg-type]
-    return apa.quoted(columns)
+        return f"the mean of {apa.series(map(str, columns))}"  # type: ignore[arg-type]
+    return str(columns)
 
 
 def _people(
@@ -211,6 +219,7 @@ def _people(
     change = scale(second).mean(axis=1) - start
     x = 0.0 if covariate is None else validate.scores(table.scores(covariate), "the covariate")
     columns = {"baseline": first.mean(axis=1), "start": start, "change": change, "x": x}
+    columns["end"] = second.mean(axis=1)
     for when, scores in (("before", first), ("after", second)):
         columns |= {f"lowest {when}": scores.min(axis=1), f"highest {when}": scores.max(axis=1)}
     return pd.DataFrame(columns)
@@ -234,13 +243,10 @@ def _trial(
     arms = {name: _arm(name, people, adjusted, at) for name, people in groups.items()}
     require_variation(sum(arm.sd for arm in arms.values()), "the changes")
     origin = origin | {"adjustment": "" if covariate is None else f"{covariate} = {rounded(at)}"}
-    origin["_descriptives"] = partial(_descriptives, arms, origin["outcome"], percent, adjusted)
-    effect = _effect(groups, at if adjusted else None, validate.choice(equal_sds, "equal_sds"))
-    effect = effect._replace(**origin)
-    return Trial._of(
+    trial = Trial._of(
         design=design,
         arms=arms,
-        difference=Percent.of_logs(effect) if percent else effect,
+        people=groups,
         baseline_sd=float(everyone["baseline"].std()),
         ranges={
             f"scores, {name}": range_text(
@@ -250,6 +256,10 @@ def _trial(
         },
         **origin,
     )
+    effect = _effect(groups, at if adjusted else None, validate.choice(equal_sds, "equal_sds"))
+    effect = effect._replace(**trial._origin)
+    trial._store(difference=Percent.of_logs(effect) if percent else effect)
+    return trial
 
 
 def _effect(groups: dict[str, pd.DataFrame], at: float | None, equal_sds: bool | None) -> Estimate:
@@ -263,18 +273,6 @@ def _effect(groups: dict[str, pd.DataFrame], at: float | None, equal_sds: bool |
     design = Design(people, [("group", name) for name in held], equal_sds)
     means = Effects(design, {}).means([factor.name for factor in factors], held)
     return means._contrast(np.array([1.0, -1.0][: len(groups)]), " minus ".join(groups))
-
-
-def _descriptives(arms: dict[str, Arm], outcome: str, percent: bool, adjusted: bool) -> str:
-    shown, unit = (Percent.from_log, "%") if percent else (float, "")
-    each = {
-        name: apa.mean_and_sd(shown(arm.mean), shown(arm.sd), arm.n, unit)
-        for name, arm in arms.items()
-    }
-    if len(arms) == 2:
-        return groups_words(each, f" on {outcome}{', after adjustment' * adjusted}")
-    kind = "adjusted differences" if adjusted else "differences"
-    return say("A crossover set {} in the same people ({}: {}).", outcome, kind, *each.values())
 
 
 def _arm(name: str, people: pd.DataFrame, adjusted: bool, at: float) -> Arm:

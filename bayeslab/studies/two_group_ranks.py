@@ -9,7 +9,6 @@ from bayeslab.arrays import Floats, Integers
 from bayeslab.numerics.spreads import combined_error, pools
 from bayeslab.studies.ranks import Ranks, tidy_sum, tied_blocks
 from bayeslab.studies.record import ClassicalTest, Scores
-from bayeslab.studies.samples import groups_words
 
 
 class TwoGroupRanks(Ranks):
@@ -44,6 +43,11 @@ class TwoGroupRanks(Ranks):
     def superiority(self) -> float:
         """The share of pairs, one from each group, that the first group wins. A tie counts half."""
         return float(self._blocks[:, 0] @ self._beaten[:, 0] / self._ns[0])
+
+    @property
+    def rank_biserial(self) -> float:
+        """The share of pairs that the first group wins, minus the share that it loses."""
+        return 2 * self.superiority - 1
 
     @cached_property
     def _doubt(self) -> float | None:
@@ -92,13 +96,6 @@ class TwoGroupRanks(Ranks):
     @property
     def _spreads(self) -> str:  # type: ignore[override]
         return "" if self._doubt is None else ", allowing for unequal spreads"
-
-    def _descriptives(self) -> str:
-        groups = {name: self._median_and_n(scores) for name, scores in self.scores.columns.items()}
-        return groups_words(groups, self._on_outcome) + (
-            f" Scores were analysed as ranks{self._spreads}. Of all pairs with one score from each "
-            f"group, the first group's was higher in {self._wins}, counting ties as half."
-        )
 
     @property
     def _wins(self) -> str:

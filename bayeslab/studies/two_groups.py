@@ -17,7 +17,6 @@ from bayeslab.data.checked import CheckedTable, Marks, Name, Names
 from bayeslab.data.ratings import RatingReader
 from bayeslab.formatting import rounded
 from bayeslab.numerics.spreads import combined_error, pools
-from bayeslab.prose import apa
 from bayeslab.prose.paragraph import say
 from bayeslab.studies.estimate import Estimate
 from bayeslab.studies.means import MeanComparison, checked_t
@@ -28,7 +27,6 @@ from bayeslab.studies.samples import (
     Sample,
     checked_sample,
     complete,
-    groups_words,
     require_different,
     require_variation,
     sample_text,
@@ -67,7 +65,6 @@ class TwoGroups(MeanComparison):
     equal_sds: Numbers = True
     variance_share: Numbers = 0.5  # The first group's part of the two sample variances.
     comparison = "first minus second"
-    _design = "two independent groups"
     names: tuple[str, str] = ("first", "second")
     _asked_equal_sds: bool | None = None
     _sd: float  # The one that d counts in.
@@ -236,12 +233,6 @@ class TwoGroups(MeanComparison):
     @property
     def _spreads(self) -> str:  # type: ignore[override]
         return POOLED if self._is_pooled else SEPARATE
-
-    def _descriptives(self) -> str:
-        if not self.samples:
-            return f"The analysis compared two independent groups of {self.n1:,} and {self.n2:,}."
-        each = (apa.mean_and_sd(*sample[:3]) for sample in self.samples)
-        return groups_words(dict(zip(self.names, each, strict=True)), self._on_outcome)
 
     def _title(self) -> str:
         return f"Two groups: {self.comparison}"

@@ -18,11 +18,10 @@ from bayeslab.distributions.families import Beta
 from bayeslab.distributions.from_scipy import Prior, as_distribution
 from bayeslab.distributions.point import Point
 from bayeslab.formatting import rounded
-from bayeslab.prose import apa
 from bayeslab.studies.base import Study, one_sided, require_no_null
 from bayeslab.studies.binomial import Binomial, success_text
 from bayeslab.studies.record import ClassicalTest
-from bayeslab.studies.samples import groups_words, require_different, two_names
+from bayeslab.studies.samples import require_different, two_names
 
 __all__ = ["TwoRates"]
 
@@ -47,7 +46,6 @@ class TwoRates(Study):
     bounds = (-1.0, 1.0)
     default_prior = Beta(1, 1)
     has_magnitude = False
-    _design = "two independent groups"
     _summaries = ("successes1", "trials1", "successes2", "trials2")
     successes1: Numbers
     trials1: Numbers
@@ -165,12 +163,6 @@ class TwoRates(Study):
     @property
     def _subject(self) -> str:
         return f"the {self.parameter} ({self.comparison})"
-
-    def _descriptives(self) -> str:
-        each = (f"{group._title()}, {group._percent}" for group in (self.first, self.second))
-        counted = apa.quoted(self.success) if self.success else "success"
-        counted += f" for {apa.quoted(self.outcome)}" if self.outcome else ""
-        return groups_words(dict(zip(self.names, each, strict=True)), f" on the rate of {counted}")
 
     def _title(self) -> str:
         return f"Two rates: {self.comparison}"

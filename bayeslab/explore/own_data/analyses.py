@@ -17,7 +17,6 @@ from bayeslab.plot.models.fit import MOST_LINES
 from bayeslab.prose.apa import count, quoted
 
 STUDY, MODEL, RESULT = map(Code, ("study", "model", "result"))
-_PLAIN = '.drop(columns="posterior")'  # A report has no use for that column of distributions.
 
 
 def one_group(draft: Draft) -> None:
@@ -54,10 +53,10 @@ def two_groups(draft: Draft) -> None:
 
 def several_groups(draft: Draft) -> None:
     which = _given(draft, "outcome", "by", "columns") | {"order": _order(draft, draft.values["by"])}
+    which["outcome"] = which["outcome"] or _name_for_scores(draft)
     draft.from_table("Groups.from_table", STUDY, **which, equal_sds=_equal_sds(draft))
     _scores_picture(draft, STUDY)
     _test_and_factor(draft)
-    draft.table("Comparisons of Each Pair of Groups", "pairs", "bl.pairwise_tests(study)")
 
 
 def one_rate(draft: Draft) -> None:
@@ -87,7 +86,6 @@ def counts(draft: Draft) -> None:
     draft.from_table("Counts.from_table", STUDY, **which, order=_order(draft, by))
     draft.picture("The Answers" + " in Each Group" * bool(by), "counts", STUDY)
     _test_and_factor(draft)
-    draft.table("Number of People Who Gave Each Answer", "counts", "study.table")
 
 
 def correlation(draft: Draft) -> None:
@@ -119,24 +117,14 @@ def correlations(draft: Draft) -> None:
 
 
 def linear_model(draft: Draft) -> None:
-    values, script = draft.values, draft.script
-    model = _model(draft)
+    values, model = draft.values, _model(draft)
     draft.result("test", "bl.significance_test", MODEL)
     is_regression = values["question"] == a.PREDICT
-    adjusted = None if is_regression else values["covariates"]
+    adjusted = values["first_block"] if is_regression else values["covariates"]
     found = draft.result("result", "bl.compare_models", MODEL, null=adjusted)
-    draft.picture("The Probability of Each Model", "models", RESULT)
     logs = found.effects["log_bf_matched"].rename(model._term_words)
     each = (f"{bf_text(log)} for {term}" for term, log in logs.items())
     draft.sentence = f"The Bayes factor for including each term is {'; '.join(each)}."
-    factors = list(model._fitted.factors.values())
-    if is_regression:
-        draft.table("Coefficients of the Full Model", "slopes", f"model.coefficients{_PLAIN}")
-        script.run("slopes = slopes.rename(index={})", {"mean": "intercept (predictors centred)"})
-    elif values["covariates"]:
-        draft.table("Adjusted Means", "means", f"model.means().table{_PLAIN}")
-    if len(factors) == 1 and len(factors[0].levels) > 2:
-        draft.table("Comparisons of Each Pair", "pairs", "bl.pairwise_tests(model)")
 
 
 def trial(draft: Draft) -> None:
@@ -148,17 +136,13 @@ def trial(draft: Draft) -> None:
     which["interactions"] = _interactions(draft) if adjusted else Code("[]")
     which |= {"order": order, "equal_sds": equal_sds}
     draft.from_table("LinearModel.from_table", MODEL, **which)
-    draft.picture("Scores After Treatment Against Those Before, With 95% Bands", "scores", MODEL)
+    draft.picture("Scores After Treatment Against Those Before", "scores", MODEL)
     draft.check_picture = Picture("", "residuals", [MODEL], {})
     when = {"pre": values["before"], "post": values["outcome"], "by": by, "order": order}
     percent = values["baseline"] == a.PERCENT or None
     when |= {"covariate": values["before"] if adjusted else None, "equal_sds": equal_sds}
     draft.from_table("controlled_trial", "trial", **when, percent=percent)
     script.let("study", call("model.effect", by) if adjusted else Code("trial.difference"))
-    if adjusted:
-        draft.table(
-            "Means, Adjusted for the Scores Before", "means", f"model.means().table{_PLAIN}"
-        )
     smallest = float(f"{values['smallest_d'] * script['trial'].baseline_sd:.2g}")
     if not percent and {"rope", "magnitude"} & {a.SCHOOLS[name] for name in values["schools"]}:
         share = f"{values['smallest_d']:g} of the standard deviation before treatment"
@@ -185,7 +169,7 @@ def many_studies(draft: Draft) -> None:
         options |= {"h1": call("bl.Normal", 0, values["large"]), "spread": spread}
     meta = partial(draft.result, "result", "bl.meta_analysis", studies, **options)
     log = draft.settled(meta).log_bf_effect
-    draft.picture("Each Study's Effect and the Mean Effect, With 95% Intervals", "forest", RESULT)
+    draft.picture("The Effect in Each Study, and the Mean Effect", "forest", RESULT)
     draft.check_picture = Picture("", "funnel", [RESULT], {})
     words = evidence_words(log, names=("the predicted effect", "no effect"))
     draft.sentence = f"For the mean effect, the Bayes factor is {bf_text(log)}: {words}."
@@ -229,6 +213,7 @@ def _model(draft: Draft) -> Any:
     which = _given(draft, "outcome", "id", "between", "covariates") | {"by": by, "order": orders}
     if values["columns"]:
         which["within"], which["columns"] = repeated_factors(values)
+        which["outcome"] = _name_for_scores(draft)
     which["interactions"] = _interactions(draft)
     which["equal_sds"] = _equal_sds(draft)
     model = draft.script[draft.from_table("LinearModel.from_table", MODEL, **which)]
@@ -238,7 +223,7 @@ def _model(draft: Draft) -> Any:
         draft.picture("Residuals of the Fitted Model", "residuals", MODEL)
         return model
     along = max(levels, key=levels.__getitem__) if cells > MOST_LINES else None
-    _scores_picture(draft, MODEL, "The Scores and the Fitted Model, With Its 95% Intervals", along)
+    _scores_picture(draft, MODEL, "The Scores and the Fitted Model", along)
     draft.check_picture = Picture("", "residuals", [MODEL], {})
     return model
 
@@ -259,6 +244,8 @@ def _verdicts(draft: Draft, study: Code, smallest: float, prior: Code | None = N
         draft.picture("The Effect, as Judged by Each Method", "verdicts", RESULT)
         return
     draft.results = [Code(f"result.{name}") for name in a.SCHOOLS.values() if name in wanted]
+    if draft.pictures and "rope" not in wanted:  # One picture of the scores is enough.
+        return
     label = {"xlabel": result.study.parameter[0].upper() + result.study.parameter[1:]}
     belief = [Code("result.posterior")] + [Code("result.rope.rope")] * ("rope" in wanted)
     draft.picture("The Posterior Distribution of the Effect", "hdi_and_rope", *belief, **label)
@@ -282,6 +269,13 @@ def _scores_picture(draft: Draft, study: Code, title: str = "", along: str | Non
     draft.picture(title, "scores", study, label=label, along=along)
 
 
+def _name_for_scores(draft: Draft) -> str:
+    """What the student calls the scores of a wide table. A column's name would mean that column."""
+    label = draft.values["label"]
+    label = f"log of {label}" if label and draft.values["method"] == a.LOGS else label
+    return f"{label} score" if label in map(str, draft.script["table"]) else label
+
+
 def _given(draft: Draft, *names: str) -> dict[str, Any]:
     return {name: draft.values[name] for name in names}
 
@@ -290,7 +284,7 @@ def _two(draft: Draft) -> dict[str, Any]:
     """The two groups, conditions or measures, in a long table or a wide one."""
     values = draft.values
     if values["columns"]:
-        return {"columns": [values["first"], values["second"]]}
+        return {"columns": [values["first"], values["second"]], "outcome": _name_for_scores(draft)}
     return _given(draft, "outcome", "by", "id") | {"order": _order(draft, values["by"])}
 
 

@@ -22,7 +22,7 @@ _REMEDIES = {  # For each finding, the methods that meet it, the best first.
 
 
 def check(draft: Draft, methods: tuple[str, ...]) -> None:
-    """Give the draft its `check`, which is fit for a report, and `advice` for the student."""
+    """Give the draft its `check` and `advice` for the student, and any `caution` for a reader."""
     values, script = draft.values, draft.script
     if values["source"] == a.PUBLISHED:
         draft.advice = "Without the scores, skew and outliers cannot be checked."
@@ -64,6 +64,8 @@ def _shape(draft: Draft, samples: dict[str, Floats], methods: tuple[str, ...]) -
     )
     draft.check += f" There were only {count(distinct, 'different value')}." * tied
     found = list(compress(_REMEDIES, [tied, far > 0, max(map(abs, skews)) > _SKEWED]))
+    if found and "model" not in draft.script and draft.values["method"] in (a.MEANS, a.LOGS):
+        draft.caution = f"{found[0]}, so borderline results call for caution. {draft.check}"
     draft.advice = _advice(found[0], draft.values["method"], methods) if found else _FINE
 
 

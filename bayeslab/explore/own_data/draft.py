@@ -12,9 +12,11 @@ from bayeslab.data.stop import Stop
 from bayeslab.explore.own_data.doubts import Doubts
 from bayeslab.explore.own_data.script import Code, Script, call, literal
 from bayeslab.explore.refusal import Refusal
-from bayeslab.prose.apa import count, quoted, software
-from bayeslab.prose.paragraph import Paragraph, joined
-from bayeslab.report.save import report_bytes
+from bayeslab.paper.passage import Table
+from bayeslab.paper.save import report_bytes
+from bayeslab.prose.apa import count, quoted
+from bayeslab.prose.paragraph import Paragraph
+from bayeslab.result import paper
 
 Made = TypeVar("Made")
 
@@ -39,11 +41,11 @@ class Draft:
     renamed: tuple[str, str] = ("", "")  # The outcome's new name, and its name in the file.
     scales: list[Code] = field(default_factory=list)
     results: list[Code] = field(default_factory=list)
-    tables: list[tuple[str, Code]] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)  # The first shows the data.
     sentence: str = ""
     check: str = ""
     advice: str = ""
+    caution: str = ""  # What the check found, if a reader of the report should know.
     check_picture: Picture | None = None
 
     def settled(self, attempt: Callable[..., Made]) -> Made:
@@ -101,9 +103,6 @@ class Draft:
         self.results.append(self.script.let(variable, call(function, *args, **options)))
         return self.script[variable]
 
-    def table(self, title: str, variable: str, expression: str) -> None:
-        self.tables.append((title, self.script.let(variable, Code(expression))))
-
     def picture(self, title: str, function: str, *subjects: Code, **options: Any) -> None:
         self.pictures.append(Picture(title, function, [*subjects], options))
 
@@ -113,19 +112,20 @@ class Draft:
 
     @property
     def paragraph(self) -> Paragraph:
-        """What the results say. They share their data, which are described once."""
-        results = [self.script[name] for name in self.results]
-        notes = [*self.notes, *(self.script[name]._finding() for name in self.scales)]
-        if len(results) == 1:
-            return joined([*notes, results[0].report()])
-        parts = [joined([result._finding(), result._robustness()]) for result in results]
-        opening = joined([*notes, results[0]._notes()])
-        return joined([joined([opening, *parts], "\n"), software()])
+        """What the results say, with the form's own notes on the data after them."""
+        return paper().report(
+            *(self.script[name] for name in self.scales + self.results), *self._closing
+        )
 
     @property
-    def _preamble(self) -> list[str]:
-        check = self.check and f"In a preliminary check, t{self.check[1:]}"
-        return [*filter(None, [" ".join([*self.notes, check]).strip()])]
+    def _closing(self) -> list[str]:
+        return [*filter(None, [" ".join([*self.notes, self.caution]).strip()])]
+
+    @property
+    def tables(self) -> list[Table]:
+        """Those of the Word file."""
+        results = [self.script[name] for name in self.scales + self.results]
+        return [table for passage in paper().passages(results) for table in passage.tables]
 
     def word_file(self) -> bytes:
         """The file that the last line of the code would save."""
@@ -134,9 +134,8 @@ class Draft:
         drawn = [(picture.title, self.draw(picture).figure) for picture in self.pictures]
         for _, figure in drawn:
             pyplot.close(figure)  # Or the notebook would show it under the next cell.
-        tables = [(title, self.script[name]) for title, name in self.tables]
         return report_bytes(
-            *self._preamble, *(self.script[r] for r in self.scales + self.results), *tables, *drawn
+            *(self.script[name] for name in self.scales + self.results), *drawn, *self._closing
         )
 
     @property
@@ -147,10 +146,10 @@ class Draft:
             for title, function, subjects, options in self.pictures
         ]
         items = [
-            *map(literal, self._preamble),
             *self.scales,
             *self.results,
-            *(f"({literal(title)}, {code})" for title, code in [*self.tables, *plots]),
+            *(f"({literal(title)}, {code})" for title, code in plots),
+            *map(literal, self._closing),
         ]
         lines = [
             str(self.script),

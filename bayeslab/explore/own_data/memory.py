@@ -13,7 +13,7 @@ from bayeslab.explore.own_data import answers as a
 WHERE = ("source", "table", "file", "text")
 _ABOUT_COLUMNS = re.compile(
     r"outcome|columns|before|se|study_names|by|id|count|also_by|order|between|covariates"
-    r"|interactions|trials|(filter|items|reversed)_\d"
+    r"|first_block|interactions|trials|(filter|items|reversed)_\d"
 )
 
 

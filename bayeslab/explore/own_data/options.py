@@ -166,6 +166,10 @@ class Options:
     def covariates(self, v: Settings) -> list[str]:
         return self._unused(v, self._measures(v)) if self._takes_terms(v) else []
 
+    def first_block(self, v: Settings) -> list[str]:
+        predictors = [*v["also_by"], *v["covariates"]]
+        return predictors if v["question"] == a.PREDICT and predictors[1:] else []
+
     def interactions(self, v: Settings) -> list[str]:
         slopes = [v["before"]] if v["before"] and v["baseline"] == a.ADJUST else v["covariates"]
         terms = [*filter(None, [v["by"]]), *v["also_by"], *slopes]

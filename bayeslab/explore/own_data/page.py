@@ -12,7 +12,6 @@ from bayeslab.explore.drawing.encoding import png_text
 from bayeslab.explore.own_data.draft import Draft, Picture
 from bayeslab.formatting import as_html, html_row
 from bayeslab.plot.alt_text import alt_text
-from bayeslab.report.cells import typeset
 
 # A part that scrolls must be within the keyboard's reach.
 _SCROLLS = 'tabindex="0" role="group"'
@@ -39,8 +38,7 @@ def preview(table: pd.DataFrame) -> str:
 def write_up(draft: Draft, design: str, narrow: bool) -> str:
     """The check, the evidence, the paragraph with its tables, and the code."""
     results = [draft.script[name] for name in draft.results]
-    tables = [typeset(table) for result in results for table in result._tables()]
-    tables += [typeset(draft.script[name], title) for title, name in draft.tables]
+    tables = draft.tables
     why = getattr(results[0], "why", None)
     return "".join(
         [

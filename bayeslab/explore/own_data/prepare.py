@@ -36,8 +36,6 @@ def prepare(draft: Draft) -> None:
     elif values["trials"]:
         _average_trials(draft)
     label = "" if values["question"] in a.UNNAMED else as_name(values["label"])
-    if label and not values["outcome"]:
-        draft.notes.append(f"Each score was a measure of {quoted(label)}.")
     values["label"], name = label, label or values["outcome"]
     if values["method"] == a.LOGS:
         _take_logs(draft)

@@ -159,6 +159,7 @@ def _study(options: Options) -> dict[str, Control]:
         "order": Ticks("To choose their levels, tick in order", None, options.order, numbered=True),
         "between": Ticks("Ids start again in each level of", None, options.between),
         "covariates": _tick("Adjust for, or predict from", options.covariates),
+        "first_block": _tick("Enter first, as a block", options.first_block),
         "interactions": Ticks("Interactions", None, options.interactions),
         "within": text_box("What do the columns stand for?"),
         "null": number_box("Null value", 0),
@@ -195,7 +196,7 @@ def _analysis(options: Options) -> dict[str, Control]:
         "smallest_r": number_box("Smallest important r", 0.1, 0.001, 0.999),
         "smallest_rate": number_box("Smallest important difference", 0.05, 0.001, 0.999),
         "smallest_percent": number_box("Smallest important percent", 1, 0.001, 99),
-        "schools": Ticks("Report", None, schools, schools),
+        "schools": Ticks("Report", None, schools, lambda values: schools(values)[:2]),
     }
 
 

@@ -12,10 +12,7 @@ from bayeslab import validate
 from bayeslab.arrays import Numbers, plain
 from bayeslab.formatting import interval_text, level_text, p_text, rounded
 from bayeslab.inference.magnitude.thresholds import BandedEffect, banded_effect
-from bayeslab.prose import apa
-from bayeslab.prose.paragraph import joined, say
-from bayeslab.prose.references import cite
-from bayeslab.result import Result, require_single
+from bayeslab.result import Result
 from bayeslab.studies.base import Model, Study, Threshold
 
 __all__ = ["equivalence_test", "minimal_effects_test"]
@@ -86,39 +83,6 @@ class BandTest(Result):
         if not np.ndim(self.p):
             rows |= dict([self._interval_row(), ("the effect is", self._conclusion())])
         return rows | self.effect.estimate._left_out_rows("rows")
-
-    def _notes(self) -> str:
-        return self.effect.estimate._notes()
-
-    def _finding(self) -> str:
-        require_single(self.p)
-        effect, estimate = self.effect, self.effect.shown(self.effect.estimate.observed)
-        symbol, df = ("z", None) if self.df == inf else ("t", self.df)
-        tests = (
-            say(
-                "against an effect of {:n} or {}, {}{}, {}",
-                apa.no_zero(rounded(end), effect.estimate._within_one),
-                side,
-                self._noncentral,
-                apa.statistic(symbol, t, df),
-                apa.p_value(p),
-            )
-            for end, side, t, p in self._each_test()
-        )
-        method, source, claim = (
-            ("An equivalence test by two one-sided tests", "Schuirmann, 1987", "trivial")
-            if self.equivalence
-            else ("A minimal-effects test", "Murphy & Myors, 1999", "substantial")
-        )
-        return say(
-            "{} {} {} {} at {}: {}.",
-            effect.in_words(estimate, self.interval, 1 - 2 * self.alpha),
-            method,
-            cite(source),
-            f"{'showed' if self.significant else 'did not show'} the effect to be {claim}",
-            apa.alpha_level(self.alpha),
-            joined(tests, "; "),
-        )
 
 
 def equivalence_test(

@@ -12,9 +12,7 @@ from bayeslab.arrays import Numbers
 from bayeslab.formatting import interval_text, level_text, p_text, rounded, to_precision
 from bayeslab.prose import apa
 from bayeslab.prose.paragraph import Paragraph, joined, say
-from bayeslab.prose.references import cite
-from bayeslab.prose.tables import statistics_table
-from bayeslab.result import Result, require_single
+from bayeslab.result import Result
 from bayeslab.studies.base import Model, Study, as_data
 
 __all__ = ["significance_test"]
@@ -33,6 +31,7 @@ class SignificanceTest(Result):
     study: Study | Model
     alternative: str
     alpha: float
+    null: float | None  # If the user moved it.
     method: str
     null_hypothesis: str
     symbol: str  # What the statistic is called, such as "t".
@@ -85,45 +84,6 @@ class SignificanceTest(Result):
             rows["effect size"] = self.study._effect_size()
         return rows | self.study._left_out_rows()
 
-    def _notes(self) -> str:
-        return self.study._notes()
-
-    def _tables(self) -> list[pd.DataFrame]:
-        return self.study._tables()
-
-    def _finding(self) -> str:
-        require_single(self.p)
-        sides = "" if isinstance(self.study, Model) else f"{ALTERNATIVES[self.alternative]}, "
-        # An exact test has no statistic but the counts, which the descriptives give.
-        is_symbol = len(self.symbol) < 3 or isinstance(self.symbol, Paragraph)
-        statistic = apa.statistic(self.symbol, self.statistic, self.df) if is_symbol else ""
-        effect = self.study._effect_size(1 - self.alpha)
-        if self.alternative != "two-sided" and effect != self.study._effect_size():
-            effect += " (two-sided)"
-        numbers = [statistic, apa.p_value(self.p), effect]
-        finding = say(
-            "{} ({}{}) {} the null hypothesis that {}, {}.",
-            self.method,
-            sides,
-            apa.alpha_level(self.alpha),
-            "rejected" if self.significant else "did not reject",
-            self.null_hypothesis,
-            joined(numbers, ", "),
-        )
-        return joined([finding, self.remark])
-
-    def _robustness(self) -> str:
-        if not isinstance(rival := self.study._rival, Study):
-            return ""
-        test = rival._test(self.alternative, None, self.alpha)
-        agrees = (test.p < self.alpha) == self.significant
-        return say(
-            "{}, which uses only ranks, {} ({}).",
-            test.method,
-            "agreed" if agrees else "gave the other decision",
-            apa.p_value(test.p),
-        )
-
 
 class TermTests(SignificanceTest):
     """An F test for each term, in `table`. `statistic` and `p` are about all the terms at once."""
@@ -137,7 +97,7 @@ class TermTests(SignificanceTest):
     def _whole(self) -> str:
         if self.r_squared is None:
             return ""
-        shares = map(_share, (self.r_squared, self.adjusted_r_squared))
+        shares = map(apa.share, (self.r_squared, self.adjusted_r_squared))
         test = [apa.statistic("F", self.statistic, self.df), apa.p_value(self.p)]
         fit = say("*R*² = {}, adjusted *R*² = {:n}", *shares)
         return joined([fit, *test * (self.covers_all and len(self.table) > 1)], ", ")
@@ -152,49 +112,16 @@ class TermTests(SignificanceTest):
         shown = self._terms() | {label: text for label, text in rows.items() if text}
         return {label: str(text) for label, text in shown.items()} | self.study._left_out_rows()
 
-    def _finding(self) -> str:
-        found: dict[bool, list[str]] = {True: [], False: []}
-        for (term, text), p in zip(self._terms().items(), self.table["p"], strict=True):
-            found[p < self.alpha].append(say("{}, {}", self.study._term_words(term), text))
-        yes, no = (joined(terms, "; of ") for terms in found.values())
-        correction = say(", corrected for sphericity {},", cite("Greenhouse & Geisser, 1959"))
-        start = say(
-            "{} ({}){}",
-            self.method,
-            apa.alpha_level(self.alpha),
-            correction if self._corrected else "",
-        )
-        return joined(
-            [
-                yes and say("{} found a significant effect of {}.", start, yes),
-                no and say("{} found no significant effect of {}.", "It" if yes else start, no),
-                self._whole() and say("The whole model had {}.", self._whole()),
-            ]
-        )
-
-    def _tables(self) -> list[pd.DataFrame]:
-        shown = self.table.drop(columns="p_uncorrected", errors="ignore")
-        shown = shown.rename(index=self.study._term_words)
-        note = (
-            say("Each *p* is corrected by multiplying both *df* by ε.") if self._corrected else ""
-        )
-        tests = [statistics_table(shown, "Tests of Each Term", note)] * (len(shown) > 1)
-        return [*super()._tables(), *tests]
-
 
 def _term_text(row: Any) -> Paragraph:
     epsilon = getattr(row, "epsilon", 1)
     numbers = [
         apa.statistic("F", row.F, (epsilon * row.df1, epsilon * row.df2)),
         apa.p_value(row.p),
-        f"partial η² = {_share(row.partial_eta_squared)}",
-        f"ε = {_share(epsilon)}" if epsilon < 1 else "",
+        f"partial η² = {apa.share(row.partial_eta_squared)}",
+        f"ε = {apa.share(epsilon)}" if epsilon < 1 else "",
     ]
     return joined(numbers, ", ")
-
-
-def _share(value: Numbers) -> str:
-    return apa.no_zero(to_precision(value, 1))
 
 
 def significance_test(
@@ -219,4 +146,4 @@ def significance_test(
     study, alpha = as_data(study), validate.probability(alpha, "alpha")
     test = study._test(alternative, null, alpha)
     kind = TermTests if test.by_term else SignificanceTest
-    return kind(study, alternative, alpha, **test._asdict())
+    return kind(study, alternative, alpha, null, **test._asdict())

@@ -16,9 +16,6 @@ from bayeslab.distributions.tabulated import Tabulated
 from bayeslab.formatting import percent, to_precision
 from bayeslab.inference.estimation.best_grid import TIED, Grid, fit
 from bayeslab.numerics.grids import Cells, tabulate
-from bayeslab.prose import apa
-from bayeslab.prose.paragraph import say
-from bayeslab.prose.references import cite
 from bayeslab.result import Result
 from bayeslab.studies.means import MeanComparison
 
@@ -146,29 +143,6 @@ class Best(Result):
     @property
     def _counted(self) -> str:
         return "pairs" if "differences" in self.scores and len(self.scores) == 1 else "values"
-
-    def _notes(self) -> str:
-        return self.study._notes()
-
-    def _finding(self) -> str:
-        difference, effect_size, normality = map(
-            _summary, (self.difference, self.effect_size, self.normality)
-        )
-        return say(
-            "Robust estimation {} modelled {} by a *t* distribution, with broad priors scaled to "
-            "the data. Estimates are posterior medians, with highest-density intervals (HDIs). "
-            "The difference ({}) was {:n}, and the probability that it is above 0 was {}. The "
-            "effect size was {:n}, and the normality parameter was ν = {:n}.",
-            cite("Kruschke, 2013"),
-            "each group's scores" if len(self.scores) == 2 else f"the {next(iter(self.scores))}",
-            *(self.study.comparison, difference, percent(self.difference.prob(above=0))),
-            *(effect_size, normality),
-        )
-
-    def _robustness(self) -> str:
-        usual = self.study.difference
-        estimate = apa.with_interval(usual.value, usual.confidence_interval(0.95), 0.95)
-        return say("With no allowance for outliers, the difference was {}.", estimate)
 
 
 def best(study: MeanComparison) -> Best:

@@ -10,22 +10,11 @@ from bayeslab.arrays import Span
 from bayeslab.distributions.base import Distribution
 from bayeslab.distributions.from_scipy import Prior, as_distribution
 from bayeslab.distributions.region import Region
-from bayeslab.formatting import as_code, level_text, percent, to_precision
-from bayeslab.inference.updating.other_priors import other_priors
-from bayeslab.inference.updating.product import Likelihood
-from bayeslab.prose import apa
-from bayeslab.prose.paragraph import say
-from bayeslab.prose.references import cite
+from bayeslab.formatting import as_code, level_text, percent
 from bayeslab.result import Result
 from bayeslab.studies.base import Study
 
 __all__ = ["rope_decision"]
-
-_REASONS = {
-    "reject": ("lay wholly outside", "the null value was rejected"),
-    "accept": ("lay wholly inside", "the null value was accepted for practical purposes"),
-    "undecided": ("lay partly inside and partly outside", "the question was left undecided"),
-}
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,44 +50,6 @@ class RopeDecision(Result):
             "inside it": percent(self.inside),
             "above it": percent(self.above),
         }
-
-    def _notes(self) -> str:
-        return self._study._notes() if self._study else ""
-
-    def _finding(self) -> str:
-        study, prior = self._study, self.posterior._prior
-        low, high = self.posterior.extent
-        median, hdi, rope = (
-            apa.no_zero(numbers, low >= -1 and high <= 1)
-            for numbers in (
-                to_precision(self.posterior.median, self.hdi.width),
-                self.hdi,
-                self._rope_text(),
-            )
-        )
-        method = ""
-        if study and prior:
-            words = study._subject, study._spreads, prior._in_words()
-            method = say("For {}{}, estimation began from {}. ", *words)
-        place, decision = _REASONS[self.verdict]
-        return method + say(
-            "The posterior median was {:n}. The {} highest-density interval (HDI), {:n}, {} the "
-            "region of practical equivalence (ROPE), {:n}, so {} {}. Of the whole posterior, {} "
-            "lay below the ROPE, {} inside it, and {} above it.",
-            *(median, level_text(self.mass), hdi, place, rope, decision, cite("Kruschke, 2015")),
-            *map(percent, (self.below, self.inside, self.above)),
-        )
-
-    def _robustness(self) -> str:
-        study, prior = self._study, self.posterior._prior
-        if not (study and prior and (others := other_priors(prior, study))):
-            return ""
-        posteriors = ((other * Likelihood(study)).rescaled() for other in others)
-        verdicts = [rope_verdict(one.hdi(self.mass).pieces, self.rope) for one in posteriors]
-        if set(verdicts) == {self.verdict}:
-            return f"With a prior {prior._rescaled_words}, the decision was the same."
-        each = " and ".join(map(apa.quoted, verdicts))
-        return f"With a prior {prior._rescaled_words}, the decision was {each}, respectively."
 
 
 def rope_decision(posterior: Prior, rope: Span, *, mass: float = 0.95) -> RopeDecision:

@@ -1,13 +1,12 @@
-"""A Bayes factor as a result: in numbers, in words, and as a paragraph."""
+"""A Bayes factor as a result: in numbers and in words."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from math import inf, log
+from math import log
 
 import numpy as np
-import pandas as pd
 from scipy.special import expit
 
 from bayeslab import validate
@@ -16,13 +15,11 @@ from bayeslab.distributions.base import Cut, Distribution
 from bayeslab.distributions.point import Point
 from bayeslab.formatting import percent
 from bayeslab.inference.factors.direction import open_minded
-from bayeslab.inference.factors.wording import bf_text, conclusions_differ, evidence_words, strength
+from bayeslab.inference.factors.wording import EVIDENCE_SCALES, bf_text, evidence_words
 from bayeslab.inference.updating.evidence import log_evidence, log_ratio
 from bayeslab.inference.updating.other_priors import other_priors
-from bayeslab.prose import apa
-from bayeslab.prose.paragraph import Paragraph, Run, joined, say
-from bayeslab.prose.references import cite
-from bayeslab.result import Result, require_single
+from bayeslab.prose.paragraph import Paragraph, Run, say
+from bayeslab.result import Result, paper, require_single
 from bayeslab.studies.base import Model, Study, Weighed
 
 
@@ -34,6 +31,7 @@ class BayesFactor(Result):
     study: Study | Model
     h1: Distribution | Weighed
     h0: Distribution | Weighed
+    labels: str = "jeffreys"  # The scale whose words a report uses.
 
     @property
     def bf10(self) -> Numbers:
@@ -92,73 +90,22 @@ class BayesFactor(Result):
 
     def report(self, scale: str = "jeffreys") -> Paragraph:
         """Sentences fit for a paper, in the words of the "jeffreys" or "kass-raftery" scale."""
-        return joined([self._notes(), self._finding(scale), self._robustness(), apa.software()])
-
-    def _notes(self) -> str:
-        return self.study._notes()
-
-    def _tables(self) -> list[pd.DataFrame]:
-        return self.study._tables()
-
-    def _finding(self, scale: str = "jeffreys") -> str:
-        require_single(self.log_bf10)
-        study, h1, h0 = self.study, say("*H*{}", _lowered(self._h1_mark)), say("*H*~0~")
-        better, worse = (h1, h0) if self.log_bf10 >= 0 else (h0, h1)
-        kind, source = "Bayes factor", study._factor_source
-        if isinstance(self.h1, Distribution) and self.h1._source:  # H1 is an earlier posterior.
-            kind, source = "replication Bayes factor", "Verhagen & Wagenmakers, 2014"
-        method = say(
-            "For {}{}, a {} {} compared {} ({}) with {} ({}).",
-            *(study._subject, study._spreads, kind, cite(source)),
-            *(h1, _words(self.h1), h0, _words(self.h0)),
+        return paper().report(
+            replace(self, labels=validate.one_of(scale, "scale", EVIDENCE_SCALES))
         )
-        size = bf_text(abs(self.log_bf10))
-        odds = say("{} times as likely under {} as under {}", size, better, worse)
-        if abs(self.log_bf10) == inf:
-            odds = say("impossible under {}", worse)
-        words = say("{} evidence for {}", strength(self.log_bf10, scale), better)
-        observed = study._effect_size()
-        finding = say(
-            "The data{} were {} ({}), which is {} {}.",
-            observed and say(" ({})", observed),
-            odds,
-            self._headline,
-            "no evidence either way" if size == "1" else words,
-            cite("Lee & Wagenmakers, 2013" if scale == "jeffreys" else "Kass & Raftery, 1995"),
-        )
-        caveat = self.only_refutes_h1() and say(
-            "The effect was not the predicted one, which does not show that there is none: "
-            "allowing for either sign gave *BF*~10~ = {}.",
-            bf_text(self._open_log_bf10),
-        )
-        return joined([method, finding, caveat or ""])
 
-    def _robustness(self) -> str:
+    def _with_other_priors(self) -> list[float]:
+        """The log Bayes factor with the prior made narrower and wider, if it has a width."""
         h1, h0, study = self.h1, self.h0, self.study
         if isinstance(h1, Distribution) and isinstance(h0, Distribution):
             # A null with a prior of its own, such as one shared rate, changes in step.
             nulls = (isinstance(h0, Point) and other_priors(h0, study)) or [h0, h0]
-            how, pairs = h1._rescaled_words, zip(other_priors(h1, study), nulls, strict=False)
-            logs = [log_ratio(log_evidence(a, study), log_evidence(b, study)) for a, b in pairs]
-            if not logs and (usual := self._default_log_bf10) is not None:
-                how, logs = "of the default kind instead", [usual]
-        elif isinstance(h1, Weighed) and h1.scale and isinstance(study, Model):
-            how = Distribution._rescaled_words
+            pairs = zip(other_priors(h1, study), nulls, strict=False)
+            return [log_ratio(log_evidence(a, study), log_evidence(b, study)) for a, b in pairs]
+        if isinstance(h1, Weighed) and h1.scale and isinstance(study, Model):
             weighed = (study._weigh(h1.scale * factor) for factor in (0.5, 2))
-            logs = [a.log_evidence - b.log_evidence for a, b in weighed]
-        else:
-            logs = []
-        if not logs:
-            return ""
-        sign = 1 if self.log_bf10 >= 0 else -1
-        differs = conclusions_differ([*logs, self.log_bf10])
-        return say(
-            "With a prior {}, {} was {}{}.",
-            how,
-            self._symbol,
-            " and ".join(bf_text(sign * one) for one in logs),
-            ", so the conclusion depends on the prior" if differs else "",
-        )
+            return [a.log_evidence - b.log_evidence for a, b in weighed]
+        return []
 
     @property
     def headline(self) -> str:
@@ -188,10 +135,10 @@ def _lowered(marks: str) -> Paragraph:
     return Paragraph(Run(marks, "subscript"))
 
 
-def _words(hypothesis: Distribution | Weighed) -> str:
+def hypothesis_words(hypothesis: Distribution | Weighed) -> str:
     return hypothesis.words if isinstance(hypothesis, Weighed) else hypothesis._in_words()
 
 
 def _label(hypothesis: Distribution | Weighed) -> str:
     as_code = isinstance(hypothesis, Distribution) and hypothesis._reads_as_code
-    return repr(hypothesis) if as_code else _words(hypothesis)
+    return repr(hypothesis) if as_code else hypothesis_words(hypothesis)

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,16 +13,12 @@ from bayeslab import validate
 from bayeslab.arrays import Floats, Numbers
 from bayeslab.data.checked import CheckedTable, Marks, Name, Names
 from bayeslab.data.split import repeated_tests
-from bayeslab.formatting import interval_text, percent, rounded, to_precision
+from bayeslab.formatting import interval_text, rounded, to_precision
 from bayeslab.inference.magnitude.decision import MagnitudeDecision
 from bayeslab.inference.magnitude.rules import INDIVIDUAL_RULE
 from bayeslab.inference.magnitude.thresholds import banded_effect
 from bayeslab.inference.magnitude.variation import TypicalError, change_error, error_and_df
 from bayeslab.numerics.line import Line, fit_line
-from bayeslab.prose import apa
-from bayeslab.prose.paragraph import say
-from bayeslab.prose.references import citations
-from bayeslab.prose.tables import statistics_table
 from bayeslab.result import Result
 from bayeslab.studies.base import Threshold
 from bayeslab.studies.estimate import Estimate
@@ -33,6 +27,14 @@ from bayeslab.studies.samples import complete, require_variation, summarise
 __all__ = ["athlete_change", "athlete_trend", "case_series"]
 
 MOST_ATHLETES = 1000
+
+
+class OnePerson(NamedTuple):
+    """The tests behind a change."""
+
+    before: Floats
+    after: Floats
+    typical_error: float
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -82,23 +84,6 @@ class Trend(Result):
         renamed = {"estimate": "mean departure"}
         return rows | {renamed.get(k, k): text for k, text in self.decision._rows().items()}
 
-    def _notes(self) -> str:
-        return self.decision._notes()
-
-    def _finding(self) -> str:
-        return say(
-            "A straight line through the earlier tests had a slope of {:n}, and was extended to "
-            "the later ones. {}",
-            self._slope_text(),
-            self.decision._finding(),
-        )
-
-    def _robustness(self) -> str:
-        return self.decision._robustness()
-
-    def _tables(self) -> list[pd.DataFrame]:
-        return [_with_percentages(self.table, "Each Later Test Against the Earlier Trend")]
-
 
 @dataclass(frozen=True, repr=False)
 class CaseSeries(Result):
@@ -119,24 +104,6 @@ class CaseSeries(Result):
     def _rows(self) -> dict[str, str]:
         rows = {name: f"{d._estimate_text()}: {d.verdict}" for name, d in self.decisions.items()}
         return rows | dict.fromkeys(self.left_out, "left out (missing data)")
-
-    def _finding(self) -> str:
-        counts = Counter(decision.verdict for decision in self.decisions.values())
-        gaps = f" Missing data left out {apa.count(len(self.left_out))} more."
-        return say(
-            "The change in each of {} was assessed separately, with changes from {} counted as "
-            "trivial and a flat prior (rule {}; {}). It was {}. No allowance was made for the "
-            "number of decisions.{}",
-            apa.count(len(self.decisions), "person", "people"),
-            next(iter(self.decisions.values())).effect.band_words,
-            INDIVIDUAL_RULE,
-            citations("Hopkins, 2020"),
-            apa.series(f"{verdict} in {apa.count(n)}" for verdict, n in counts.most_common()),
-            gaps if self.left_out else "",
-        )
-
-    def _tables(self) -> list[pd.DataFrame]:
-        return [_with_percentages(self.table.rename_axis("person"), "Each Person's Change")]
 
 
 def athlete_change(
@@ -160,8 +127,7 @@ def athlete_change(
     error, df = error_and_df(typical_error)
     se = change_error(error, len(first), len(second))
     change = Estimate(second.mean() - first.mean(), se, df, name="the change")
-    described = partial(_change_words, first, second, error)
-    change = change._replace(dropped=gaps + more_gaps, _descriptives=described)
+    change = change._replace(dropped=gaps + more_gaps, _parent=OnePerson(first, second, error))
     return _decide(change, smallest_important)
 
 
@@ -202,8 +168,8 @@ def athlete_trend(
         raise ValueError("The earlier tests lie exactly on a line, so give a typical_error.")
     error, df = (line.sd, line.df) if typical_error is None else error_and_df(typical_error)
     mean = _departure(line, error, df, days[n:].mean(), scores[n:].mean(), len(scores) - n)
-    described = partial(_change_words, scores[:n], scores[n:], error)
-    mean = mean._replace(dropped=int(np.sum(~present)), _descriptives=described)
+    tests = OnePerson(scores[:n], scores[n:], error)
+    mean = mean._replace(dropped=int(np.sum(~present)), _parent=tests)
     decision = _decide(mean, smallest_important)
     return Trend(days, scores, line, error, df, decision)
 
@@ -265,23 +231,6 @@ def _departure(
 
 def _outcome(decision: MagnitudeDecision) -> dict[str, Any]:
     return {key: getattr(decision, key) for key in ("negative", "trivial", "positive", "verdict")}
-
-
-def _change_words(before: Floats, after: Floats, error: float) -> str:
-    first, second = (
-        say("{:n} ({})", to_precision(tests.mean(), error), apa.count(len(tests), "test"))
-        for tests in (before, after)
-    )
-    return say(
-        "One person scored {}{} before and {} after, with a typical error of {}.",
-        *("a mean of " * (len(before) + len(after) > 2), first, second, rounded(error)),
-    )
-
-
-def _with_percentages(table: pd.DataFrame, title: str) -> pd.DataFrame:
-    chances = {key: table[key].map(percent) for key in ("negative", "trivial", "positive")}
-    note = "The percentages are the chances that the true change is of each size."
-    return statistics_table(table.assign(**chances), title, note)
 
 
 def _as_list(scores: ArrayLike, name: str) -> Floats:

@@ -13,13 +13,12 @@ from bayeslab.distributions.base import Distribution
 from bayeslab.distributions.elicit import prior_from_interval
 from bayeslab.distributions.from_scipy import Prior, as_distribution
 from bayeslab.formatting import interval_text, level_text, to_precision
-from bayeslab.inference.magnitude.rules import COMPATIBILITY, Rule, checked_rule
+from bayeslab.inference.magnitude.rules import Rule, checked_rule
 from bayeslab.inference.magnitude.thresholds import BandedEffect, banded_effect
 from bayeslab.inference.updating.update import update
 from bayeslab.prose import apa
-from bayeslab.prose.paragraph import Paragraph, joined, say
-from bayeslab.prose.references import citations
-from bayeslab.result import Result, require_single
+from bayeslab.prose.paragraph import Paragraph, say
+from bayeslab.result import Result, paper, require_single
 from bayeslab.studies.base import Model, Study, Threshold
 
 __all__ = ["magnitude_decision"]
@@ -102,41 +101,6 @@ class MagnitudeDecision(Result):
             return self.credible[0], self.credible[2]
         return self.effect.interval(self.rule.level)
 
-    def _notes(self) -> str:
-        return self.effect.estimate._notes()
-
-    def _finding(self) -> str:
-        """The decision as chances, in Hopkins' words."""
-        self._require_single()
-        effect, level = self.effect, self.rule.level
-        if flat := self.without_prior:
-            kind, bounded = "credible interval", effect.estimate._within_one
-            return say(
-                "{} With {}, the estimate was {}, the chances were {}, and the verdict {} {}.",
-                flat._finding(),
-                self.prior,
-                apa.with_interval(self.estimate, self.interval, level, kind, bounded),
-                self._chances_text(),
-                "changed to" if flat.verdict != self.verdict else "was still",
-                self.verdict_text,
-            )
-        return say(
-            "{} With effects from {} counted as trivial and a flat prior, the chances were {}. "
-            "By the magnitude-based rule ({}), the effect was {}.",
-            effect.in_words(self.estimate, self.interval, level),
-            effect.band_words,
-            self._chances_text(),
-            joined([str(self.rule), citations("Hopkins, 2020")], "; "),
-            self.verdict_text,
-        )
-
-    def _robustness(self) -> str:
-        if self.without_prior:  # The finding has both verdicts.
-            return ""
-        weak = _with_prior(self, "weak")
-        change = "did not change" if weak.verdict == self.verdict else f"became {weak.verdict}"
-        return say("With {}, the verdict {}.", weak.prior, change)
-
     def as_tests(self) -> Paragraph:
         """The same decision as one-sided tests, in the words of compatibility."""
         self._require_single()
@@ -144,16 +108,7 @@ class MagnitudeDecision(Result):
             raise ValueError(
                 "Chances from a prior are not p values. Use .without_prior.as_tests()."
             )
-        tests = [
-            f"The hypothesis of a {name} effect was {'' if p < alpha else 'not '}rejected "
-            + say("(one-sided {}, {}).", apa.p_value(p), apa.alpha_level(alpha))
-            for name, p, alpha in zip(
-                self.rule.magnitudes[::2], self._chances[::2], self.rule.alphas, strict=True
-            )
-        ]
-        how = COMPATIBILITY.get(self.rule.words.term(self.chance), "barely")
-        fits = f"The data are {how} compatible with a {self._magnitude} effect."
-        return joined([self._notes(), *tests, fits if self.clear else "The effect is unclear."])
+        return paper().magnitude_as_tests(self)
 
     @property
     def _chances(self) -> tuple[Numbers, Numbers, Numbers]:
@@ -170,10 +125,6 @@ class MagnitudeDecision(Result):
         low, high = self.interval
         kind = f"{level_text(self.rule.level)} {'credible interval' if self.credible else 'CI'}"
         return f"{to_precision(self.estimate, high - low)}, {kind} {interval_text(low, high)}"
-
-    def _chances_text(self) -> str:
-        pairs = zip(self._chances, self.rule.magnitudes, strict=True)
-        return apa.series(f"{self.rule.words.percent(chance)} {name}" for chance, name in pairs)
 
     @property
     def verdict_text(self) -> str:
@@ -242,10 +193,10 @@ def magnitude_decision(
     rule = checked_rule(clinical, odds_ratio, lower_is_better, level, decisions)
     effect = banded_effect(study, smallest_important, baseline_sd)
     decision = MagnitudeDecision(effect, rule, *effect.chances())
-    return decision if prior is None else _with_prior(decision, prior)
+    return decision if prior is None else with_prior(decision, prior)
 
 
-def _with_prior(flat: MagnitudeDecision, prior: Prior | str) -> MagnitudeDecision:
+def with_prior(flat: MagnitudeDecision, prior: Prior | str) -> MagnitudeDecision:
     effect = flat.effect
     data, (low, high) = effect.estimate, effect.band
     if isinstance(prior, str):

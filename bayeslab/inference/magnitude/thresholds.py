@@ -7,7 +7,6 @@ import numpy as np
 from bayeslab import validate
 from bayeslab.arrays import Numbers, Span, plain
 from bayeslab.formatting import rounded
-from bayeslab.prose import apa
 from bayeslab.prose.paragraph import say
 from bayeslab.studies.base import Model, Study, Threshold, as_study
 from bayeslab.studies.estimate import Estimate
@@ -47,16 +46,6 @@ class BandedEffect:
     def band_text(self) -> str:
         low, high = self.shown_band
         return f"{rounded(low)} to {rounded(high)}"
-
-    @property
-    def band_words(self) -> str:
-        """The band, as a paper prints it."""
-        return say("{:n}", apa.no_zero(self.band_text, self.estimate._within_one))
-
-    def in_words(self, value: float, ends: Span, level: float) -> str:
-        """The sentence that gives the estimate and its confidence interval."""
-        text = apa.with_interval(value, ends, level, bounded=self.estimate._within_one)
-        return say("{} was {}{}.", self.estimate._measured, text, self.estimate._spreads)
 
     def interval(self, level: float) -> tuple[Numbers, Numbers]:
         """The confidence interval, in `units`."""
@@ -108,4 +97,4 @@ def _in_baseline_sds(study: Study, sd: float) -> Study:
         raise ValueError("baseline_sd is for a difference between means, in raw units.")
     scaled = {"value": raw.observed / sd, "se": raw.spread / sd}
     units = say("baseline *SD*s (1 *SD* = {})", rounded(sd))
-    return InBaselineSds._of(**vars(raw) | raw._origin | scaled, units=units)
+    return InBaselineSds._of(**vars(raw) | scaled, units=units)

@@ -12,9 +12,6 @@ from scipy.special import chdtri
 from bayeslab import validate
 from bayeslab.arrays import Numbers, Span, plain
 from bayeslab.formatting import interval_text, level_text, to_precision
-from bayeslab.prose import apa
-from bayeslab.prose.paragraph import say
-from bayeslab.prose.references import cite
 from bayeslab.result import Result
 from bayeslab.studies.one_group import Paired
 from bayeslab.studies.samples import two_names
@@ -49,13 +46,6 @@ class TypicalError(Result):
         rows = {"error": self._text(), "mean change": to_precision(self.mean_change, self.value)}
         return rows | self.retest._left_out_rows("pairs")
 
-    def _notes(self) -> str:
-        return self.retest._notes()
-
-    def _finding(self) -> str:
-        error = apa.with_interval(self.value, self.interval, self.level)
-        return say("The typical error of one test {} was {}.", cite("Hopkins, 2000"), error)
-
 
 @dataclass(frozen=True, repr=False)
 class IndividualResponses(Result):
@@ -67,9 +57,6 @@ class IndividualResponses(Result):
     variance: float  # Of logs, if the trial is in percent.
     unit: str
     trial: Trial
-
-    def _notes(self) -> str:
-        return self.trial._notes()
 
     def _text(self) -> str:
         sd = to_precision(self.sd, self.interval[1] - self.interval[0])
@@ -87,11 +74,6 @@ class IndividualResponses(Result):
 
     def _rows(self) -> dict[str, str]:
         return {"SD": self._text(), "reading": self._reading()}
-
-    def _finding(self) -> str:
-        sources = cite("Hopkins, 2015", "Zou & Donner, 2008")
-        sd, reading = self._text(), self._reading()
-        return say("The *SD* of individual responses {} was {:n}: {}.", sources, sd, reading)
 
 
 def typical_error(first: ArrayLike, second: ArrayLike, *, level: float = 0.9) -> TypicalError:

@@ -13,9 +13,6 @@ from bayeslab.distributions.point import Point
 from bayeslab.formatting import rounded
 from bayeslab.inference.many_studies.field_fit import FieldSearch
 from bayeslab.inference.many_studies.studies import Several, Studies, bias_cautions
-from bayeslab.prose import apa
-from bayeslab.prose.paragraph import say
-from bayeslab.prose.references import cite
 from bayeslab.result import Result
 
 __all__ = ["learn_prior"]
@@ -66,26 +63,6 @@ class LearnedPrior(Result):
         elif self.studies * self.share_true < _ROUGH_BELOW:
             yield "so few effects give only a rough guess at their SD"
         yield from bias_cautions(self.significant, self.studies)
-
-    def _finding(self) -> str:
-        model, share = "a normal distribution of true effects", ""
-        if self.share_interval:
-            model = "a mixture of exact nulls and normally distributed real effects"
-            share = f" The share of real effects was {self._share_text(self.share_interval)}."
-        return say(
-            "The prior was learned from {} by fitting {} by maximum marginal likelihood {}, which "
-            "gave a mean of {:n} and an *SD* of {}.{} Allowing for the uncertainty of the fit gave "
-            "{}. Of the past studies, {} had a two-sided *p* below .05; the fit does not correct "
-            "for publication bias.",
-            apa.count(self.studies, "past study", "past studies"),
-            model,
-            cite("Morris, 1983"),
-            rounded(self.mean),
-            rounded(self.sd),
-            share,
-            self.prior._in_words(),
-            apa.count(self.significant),
-        )
 
 
 def learn_prior(studies: Several, *, nulls: bool = False) -> LearnedPrior:

@@ -1,4 +1,4 @@
-"""A meta-analysis as a result: in numbers, in tables, and as a paragraph."""
+"""A meta-analysis as a result: in numbers and in tables."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,14 +12,11 @@ from scipy.special import softmax
 from bayeslab.arrays import exp_or_inf
 from bayeslab.distributions.base import Distribution
 from bayeslab.inference.factors.direction import open_minded
-from bayeslab.inference.factors.wording import bf_text, conclusions_differ, evidence_words
+from bayeslab.inference.factors.wording import bf_text, evidence_words
 from bayeslab.inference.many_studies.joint import Joint
 from bayeslab.inference.many_studies.studies import Studies, bias_cautions
 from bayeslab.inference.many_studies.true_effects import TrueEffects
-from bayeslab.inference.updating.other_priors import other_priors
-from bayeslab.prose import apa
-from bayeslab.prose.paragraph import joined, say
-from bayeslab.prose.references import cite
+from bayeslab.prose.paragraph import say
 from bayeslab.prose.tables import statistics_table
 from bayeslab.result import Result
 from bayeslab.studies.means import MeanComparison
@@ -186,54 +183,6 @@ class MetaAnalysis(Result):
         if self._missed_effect:
             cautions.append("not the predicted effect, which is not the same as no effect")
         return rows | ({"caution": "; ".join(cautions)} if cautions else {})
-
-    def _finding(self) -> str:
-        h1, spread = self._joints[_RANDOM].priors
-        effect, differences = self._evidence
-        method = say(
-            "For {}, a Bayesian meta-analysis {} averaged over fixed-effect and random-effects "
-            "models, each with and without an effect, and all four equally likely beforehand. The "
-            "mean effect had {}. The *SD* between studies had {}.",
-            *(self._subject, cite("Gronau et al., 2017"), h1._in_words(), spread._in_words()),
-        )
-        factors = self.log_bf_effect, self.log_bf_fixed, self.log_bf_random
-        evidence = say(
-            "There was {} (*BF*~10~ = {}; fixed effect {}, random effects {}).",
-            *(effect, *map(bf_text, factors)),
-        )
-        caveat = self._missed_effect and say(
-            "That does not show that there is none: allowing for either sign gave *BF*~10~ = {}.",
-            self._missed_effect,
-        )
-        estimates = say(
-            "There was {} (*BF* for heterogeneity = {}). In the random-effects model with an "
-            "effect, the posterior medians and central 95% intervals were {:n} for the mean "
-            "effect, {:n} for the *SD* between studies, and {:n} for the true effect of a new "
-            "study. Of the studies, {} had a two-sided *p* below .05; the analysis does not "
-            "correct for publication bias.",
-            *(differences, bf_text(self.log_bf_heterogeneity)),
-            *map(_summary, (self.mean, self.spread, self.next_study)),
-            apa.count(self._data.significant) if self._data.significant else "none",
-        )
-        return joined([method, evidence, caveat, estimates])
-
-    def _robustness(self) -> str:
-        h1, _ = self._joints[_RANDOM].priors
-        logs = [self._log_bf_with(prior) for prior in other_priors(h1, self._data.batch)]
-        differs = conclusions_differ([*logs, self.log_bf_effect])
-        sentence = say(
-            "With a prior for the mean {}, *BF*~10~ was {}{}.",
-            h1._rescaled_words,
-            " and ".join(map(bf_text, logs)),
-            ", so the conclusion depends on the prior" if differs else "",
-        )
-        return sentence if logs else ""
-
-    def _tables(self) -> list[pd.DataFrame]:
-        return [self.table]
-
-    def _notes(self) -> str:
-        return self._joints[_FIXED]._of_mean._notes()
 
 
 def _summary(belief: Distribution) -> str:

@@ -7,11 +7,12 @@ from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from scipy.special import chdtrc
 
 from bayeslab.arrays import Floats, Numbers
 from bayeslab.inference.classical.significance import significance_test
-from bayeslab.prose import apa
 from bayeslab.studies.base import Study, as_study
+from bayeslab.studies.estimate import Estimate
 
 Several: TypeAlias = Study | Iterable[Study] | Mapping[str, Study]
 
@@ -26,6 +27,18 @@ class WeightedMean(NamedTuple):
     error: Floats
     misfit: Floats  # Half the sum of the studies' squared z scores about it.
     log_height: Floats  # The log-likelihood, had there been no misfit.
+
+
+class Pooled(NamedTuple):
+    """The classical meta-analysis, which a report gives beside the Bayesian one."""
+
+    q: float
+    df: int
+    p: float
+    i_squared: float  # The share of the scatter that is beyond chance.
+    tau: float
+    fixed: Estimate
+    random: Estimate
 
 
 class Studies:
@@ -62,12 +75,9 @@ class Studies:
             found = list(dict.fromkeys(filter(None, (getattr(p, field) for p in self.parts))))
             return joint.join(found[:5]) + (", among others" if found[5:] else "")
 
-        design = distinct("_design", " or ")
-        spreads = distinct("_spreads", " or").replace("or,", "or")
-        count = apa.count(len(self.errors), "independent study", "independent studies")
         return {
             "outcome": distinct("outcome", " or "),
-            "design_words": count + (design and f", each of {design}") + spreads,
+            "_parent": self,
             "adjustment": distinct("adjustment", " or "),
             "dropped": sum(part.dropped for part in self.parts),
             "excluded": sum(part.excluded for part in self.parts),
@@ -78,6 +88,16 @@ class Studies:
     def significant(self) -> int:
         """How many have a two-sided p below .05."""
         return int(np.sum(significance_test(self.batch).significant))
+
+    @cached_property
+    def classical(self) -> Pooled:
+        """Cochran's Q, and the mean under DerSimonian and Laird's (1986) estimate of the spread."""
+        fixed, weights, df = self.weighted_mean(np.zeros(1)), self.errors**-2, len(self.errors) - 1
+        q = 2 * float(fixed.misfit[0])
+        tau = (max(q - df, 0) / (weights.sum() - weights @ weights / weights.sum())) ** 0.5
+        random = self.weighted_mean(np.array([tau]))
+        means = (Estimate(one.value[0], one.error[0]) for one in (fixed, random))
+        return Pooled(q, df, float(chdtrc(df, q)), 1 - df / max(q, df), tau, *means)
 
     def weighted_mean(self, sds: Floats, counts: Numbers = 1) -> WeightedMean:
         """The studies' mean for each SD of true effects. A study may count for less than one."""

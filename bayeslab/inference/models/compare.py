@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -18,14 +17,11 @@ from bayeslab.data.checked import Name, Names
 from bayeslab.data.design import as_list
 from bayeslab.data.stop import Blank, Remedy, Stop
 from bayeslab.formatting import html_table, percent, text_table
-from bayeslab.inference.factors.wording import bf_text, conclusions_differ, strength
+from bayeslab.inference.factors.wording import bf_text
 from bayeslab.numerics.integrate import log_sum
-from bayeslab.prose import apa
-from bayeslab.prose.paragraph import joined, say
-from bayeslab.prose.references import cite
 from bayeslab.prose.tables import statistics_table
 from bayeslab.result import Result
-from bayeslab.studies.linear.design import Design, Term, term_name, term_words
+from bayeslab.studies.linear.design import Design, Term, term_name
 from bayeslab.studies.linear.evidence import Scales, checked_scales, model_evidences
 from bayeslab.studies.linear.model import LinearModel, as_linear_model
 
@@ -84,7 +80,7 @@ class ModelComparison(Result):
         }
         names = pd.Index([*map(self._name, range(len(self.has)))], name="model")
         table = pd.DataFrame(columns, names).iloc[self._order]
-        return statistics_table(table, "Evidence for Each Model", self._held_sentence)
+        return statistics_table(table, "Evidence for Each Model", spare=["log_bf10"])
 
     @property
     def effects(self) -> pd.DataFrame:
@@ -100,7 +96,9 @@ class ModelComparison(Result):
         columns |= {"log_bf_all": across_all, "log_bf_matched": matched}
         table = pd.DataFrame(columns, pd.Index([*map(term_name, self._tested)], name="term"))
         note = "Inclusion Bayes factors are across all models, and across matched models."
-        return statistics_table(table, "Evidence for Each Term", note)
+        return statistics_table(
+            table, "Evidence for Each Term", note, spare=["log_bf_all", "log_bf_matched"]
+        )
 
     def by_width(self, multiples: ArrayLike = (0.5, 1, 2)) -> pd.DataFrame:
         """Each term's log Bayes factor across matched models, with narrower and wider priors."""
@@ -155,12 +153,9 @@ class ModelComparison(Result):
             logs[:] = equal @ logs / equal.sum(axis=1)
         return found
 
-    def _name(self, row: int, write: Callable[[Term], str] = term_name) -> str:
+    def _name(self, row: int) -> str:
         own = compress(self.model._fitted.terms, self.has[row] & ~self.has[0])
-        return " + ".join(map(write, own)) or "null model"
-
-    def _model_words(self, row: int) -> str:
-        return self._name(row, term_words)
+        return " + ".join(map(term_name, own)) or "null model"
 
     @property
     def _in_every_model(self) -> list[Term]:
@@ -215,72 +210,6 @@ class ModelComparison(Result):
     def _repr_html_(self) -> str:
         tables = (html_table(rows, headings=top, numeric=True) for top, *rows in self._cells())
         return super()._repr_html_() + "".join(tables)
-
-    def _notes(self) -> str:
-        return self.model._notes()
-
-    @property
-    def _held_sentence(self) -> str:
-        held = apa.series(map(term_words, self._in_every_model))
-        return f"Every model included {held}." if held else ""
-
-    def _finding(self) -> str:
-        best, second = self._order[:2]
-        method = say(
-            "Default Bayes factors {} compared {}, with {}. The prior scale was {}.",
-            cite("Rouder et al., 2012" if self.model._fitted.factors else "Liang et al., 2008"),
-            apa.count(len(self.has), "linear model"),
-            self._prior_words,
-            self.scales.words(self.model._fitted),
-        )
-        winner = say(
-            "The most probable {} ({}){} *BF*~10~ = {} against the null model.",
-            f"model had {self._model_words(best)}" if best else "was the null model",
-            percent(float(np.exp(self._log_posteriors[best]))),
-            ", with" if best else f". The model with {self._model_words(second)} had",
-            bf_text(self.logs[best or second]),
-        )
-        errors = self.model._allowances and f"The models had {self.model._allowances}."
-        return joined([method, self._held_sentence, errors, winner, self._on_terms()])
-
-    def _on_terms(self) -> str:
-        across_all, matched = self._inclusions.T[2:]
-        words = [f"{strength(log)} evidence {'for' if log > 0 else 'against'}" for log in matched]
-        if len(words) == 1:
-            is_factor = self._tested[0] in self.model._fitted.factor_terms
-            what = "an effect of" if is_factor else "including"
-            return f"That is {words[0]} {what} {self._model_words(1)}."
-        each = apa.series(
-            f"{bf_text(log)} for {term_words(term)} ({verdict} an effect)"
-            for term, log, verdict in zip(self._tested, matched, words, strict=True)
-        )
-        if not self._kinds_differ:
-            return f"The inclusion Bayes factors were {each}."
-        return (
-            f"Across matched models, the inclusion Bayes factors were {each}. Across all models "
-            f"they were {apa.series(map(bf_text, across_all))}."
-        )
-
-    def _robustness(self) -> str:
-        logs = np.vstack([self.by_width([0.5, 2]), self._inclusions[:, 3]])
-        changed = [
-            f"from {bf_text(narrow)} to {bf_text(wide)} for {term_words(term)}"
-            for term, (narrow, wide, usual) in zip(self._tested, logs.T, strict=True)
-            if conclusions_differ([narrow, wide, usual])
-        ]
-        if not changed:
-            return "With priors half and twice as wide, no term's Bayes factor crossed 3 or 1/3."
-        return (
-            f"With priors half and twice as wide, the Bayes factor went {apa.series(changed)}, so "
-            "there the conclusion depends on the prior."
-        )
-
-    def _tables(self) -> list[pd.DataFrame]:
-        models = self.table[["prior", "probability", "bf10"]].head(20)
-        terms = self.effects[["prior", "probability", "bf_all", "bf_matched"]]
-        models.index = pd.Index([*map(self._model_words, self._order[:20])], name="model")
-        own = [models, terms.rename(index=self.model._term_words)]
-        return [*self.model._tables(), *own * (len(terms) > 1)]
 
 
 def compare_models(

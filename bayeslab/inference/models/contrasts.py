@@ -5,12 +5,13 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
-from bayeslab.arrays import exp_or_inf
+from bayeslab.arrays import Floats, exp_or_inf
 from bayeslab.inference.classical.significance import significance_test
 from bayeslab.inference.factors.bayes_factor import bayes_factor
 from bayeslab.prose.tables import statistics_table
 from bayeslab.studies.base import Model
 from bayeslab.studies.estimate import CauchyInSDs, Estimate
+from bayeslab.studies.means import DEFAULT_SCALE
 from bayeslab.studies.record import POOLED
 from bayeslab.studies.several_means import Weights, as_means, contrast_weights
 
@@ -43,6 +44,7 @@ def pairwise_tests(groups: Model) -> pd.DataFrame:
     `p` is not corrected; `p_bonferroni` and `p_holm` are, for the number of pairs in the table.
     `bf10` is that of the pair's `contrast`. `posterior_odds` multiplies it by prior odds that leave
     an even chance that all the means are equal, as JASP does (Westfall, Johnson and Utts, 1997).
+    `d` is the difference in SDs, or for repeated measures in SDs of the differences.
 
     >>> import bayeslab as bl
     >>> groups = bl.Groups.from_summary({"low": 4, "medium": 5, "high": 7}, sds=2, ns=8)
@@ -57,18 +59,25 @@ def pairwise_tests(groups: Model) -> pd.DataFrame:
     pair = means._estimates(weights, error)
     test = significance_test(pair)
     p = test.p
-    order, holm = np.argsort(p), np.empty(len(p))
-    holm[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
     columns = {"difference": pair.value, "se": pair.se, "t": test.statistic, "df": pair.df, "p": p}
-    columns |= {"p_bonferroni": np.minimum(p * len(p), 1), "p_holm": np.minimum(holm, 1)}
+    columns |= {"p_bonferroni": np.minimum(p * len(p), 1), "p_holm": holm(p)}
     scales = means._prior_scale(weights, error)
     in_scales = Estimate(pair.value / scales, pair.se / scales, pair.df)
     columns["bf10"] = exp_or_inf(bayes_factor(in_scales, CauchyInSDs(0, 1)).log_bf10)
     columns["posterior_odds"] = columns["bf10"] * (2 ** (2 / count) - 1)
+    columns["d"] = pair.value / scales * DEFAULT_SCALE  # The default prior is that many SDs wide.
     pairs = np.array(means.names, dtype=object)[[first, second]]
     table = pd.DataFrame(columns, pd.MultiIndex.from_arrays(pairs, names=["first", "second"]))
     spreads = POOLED if np.all(error.pooled) and means._groups > 1 else pair._spreads
     if np.any(error.pooled) and not np.all(error.pooled):
         spreads += " where the two groups differ in size"
     note = f"Each is a two-sided test of the first mean minus the second{spreads}."
-    return statistics_table(table, "Pairwise Comparisons of the Groups", note)
+    spare = ["se", "p", "p_bonferroni", "posterior_odds"]
+    return statistics_table(table, "Pairwise Comparisons of the Groups", note, spare=spare)
+
+
+def holm(p: Floats) -> Floats:
+    """Holm's (1979) correction: the smallest p times their number, the next times one less..."""
+    order, corrected = np.argsort(p), np.empty(len(p))
+    corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(corrected, 1)

@@ -5,40 +5,36 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from math import log
 
 import numpy as np
 import pandas as pd
 
 from bayeslab import validate
-from bayeslab.arrays import Floats
+from bayeslab.arrays import Floats, exp_or_inf
 from bayeslab.data.checked import CheckedTable, Marks, Names
 from bayeslab.data.columns import as_name
 from bayeslab.data.people import require_people
 from bayeslab.data.ratings import RatingReader
-from bayeslab.distributions.from_scipy import Prior, as_distribution
+from bayeslab.distributions.from_scipy import Prior
 from bayeslab.formatting import level_text, listed
 from bayeslab.inference.classical.significance import significance_test
 from bayeslab.inference.factors.bayes_factor import bayes_factor
 from bayeslab.inference.factors.result import BayesFactor
-from bayeslab.inference.factors.wording import bf_text, conclusions_differ
-from bayeslab.inference.updating.other_priors import other_priors
+from bayeslab.inference.factors.wording import bf_text
+from bayeslab.inference.updating.many_at_once import quick_hdis
 from bayeslab.inference.updating.update import update
 from bayeslab.prose import apa
-from bayeslab.prose.paragraph import Paragraph, Run, joined, say
-from bayeslab.prose.references import cite
+from bayeslab.prose.paragraph import Paragraph, Run, say
 from bayeslab.prose.tables import statistics_table
 from bayeslab.result import Result
 from bayeslab.studies.base import Study
 from bayeslab.studies.correlation import Correlation
 from bayeslab.studies.kendall import Kendall
-from bayeslab.studies.samples import complete_pairs, named_pairs, range_text, summarise
+from bayeslab.studies.samples import named_pairs, range_text, summarise
 
 __all__ = ["correlations"]
 
 MOST_COLUMNS = 40
-_MOST_IN_WORDS = 6
-_SIDES = {"two-sided": "", "greater": ", kept above 0", "less": ", kept below 0"}
 Pair = tuple[str, str]
 
 
@@ -55,9 +51,9 @@ class Correlations(Result):
     prior: Prior
     alternative: str
     level: float
-    ranges: dict[str, str]
+    scores: dict[str, Floats]  # Each column, with its gaps.
+    labelled: list[str]  # The columns whose scores are the steps of ordered answers.
     excluded: int
-    summaries: dict[str, str]  # Each column's descriptives.
 
     @cached_property
     def _factors(self) -> list[BayesFactor]:
@@ -67,18 +63,28 @@ class Correlations(Result):
     @cached_property
     def table(self) -> pd.DataFrame:
         """For each pair: n, the observed correlation, its HDI, the Bayes factor and p."""
-        lines = []
-        for study, factor in zip(self.studies.values(), self._factors, strict=True):
-            hdi = update(self.prior, study).hdi(self.level)
-            p = significance_test(study, self.alternative).p
-            lines.append(
-                (study._size, study.observed, hdi.low, hdi.high, factor.bf10, factor.log_bf10, p)
-            )
+        studies = list(self.studies.values())
+        fields = {
+            name: np.array([getattr(s, name) for s in studies]) for name in studies[0]._summaries
+        }
+        batch = studies[0]._replace(**fields)
+        logs = bayes_factor(batch, self.prior, alternative=self.alternative).log_bf10
+        ends = quick_hdis(batch._as_prior(self.prior), batch, self.level)
+        for place in np.flatnonzero(np.isnan(ends[0])):
+            hdi = update(self.prior, studies[place]).hdi(self.level)
+            ends[:, place] = hdi.low, hdi.high
+        if self.symbol == "r":
+            p = significance_test(batch, self.alternative).p
+        else:  # Kendall's test needs the scores themselves.
+            p = [significance_test(study, self.alternative).p for study in studies]
+        names = ["n", self.symbol, "low", "high", "bf10", "log_bf10", "p"]
+        columns = [batch._size, batch.observed, *ends, exp_or_inf(logs), logs, p]
         pairs = pd.MultiIndex.from_tuples(list(self.studies), names=["first", "second"])
-        table = pd.DataFrame(
-            lines, pairs, ["n", self.symbol, "low", "high", "bf10", "log_bf10", "p"]
-        )
-        return table.reindex(list(combinations(self.ranges, 2)))
+        table = pd.DataFrame(dict(zip(names, columns, strict=True)), pairs)
+        if self.blanks:
+            table = table.reindex(list(combinations(self.scores, 2)))
+        note = f"Low and high are the ends of the {level_text(self.level)} HDI."
+        return statistics_table(table, "Correlations", note, spare=["log_bf10"])
 
     def _pairs_in_words(self) -> dict[str, str]:
         symbol, side = next(iter(self.studies.values()))._symbol, self._factors[0]._h1_mark
@@ -90,7 +96,7 @@ class Correlations(Result):
                 Paragraph(Run(f"{side}0", "subscript")),
                 bf_text(log_bf),
                 apa.p_value(p),
-                f"{n:,.0f}{self.studies[pair]._spreads}",
+                f"{n:,.0f}",
             )
             for pair, n, observed, low, high, _, log_bf, p in self.table.dropna().itertuples()
         }
@@ -99,71 +105,18 @@ class Correlations(Result):
         return "Pearson's correlations" if self.symbol == "r" else "Kendall's correlations"
 
     def _rows(self) -> dict[str, str]:
+        spreads = (study._spreads for study in self.studies.values())
+        pairs = {
+            k: v + more
+            for (k, v), more in zip(self._pairs_in_words().items(), spreads, strict=True)
+        }
         excluded = {"values excluded": f"{self.excluded} (by drop=)"} if self.excluded else {}
-        ranges = {f"scores, {name}": text for name, text in self.ranges.items()}
+        ranges = {
+            f"scores, {name}": "none" if np.isnan(x).all() else range_text(x)
+            for name, x in self.scores.items()
+        }
         blanks = {" and ".join(pair): f"blank, as {why}" for pair, why in self.blanks.items()}
-        return self._pairs_in_words() | blanks | ranges | excluded
-
-    def _notes(self) -> str:
-        each = (say("{} ({})", apa.quoted(name), text) for name, text in self.summaries.items())
-        return joined(
-            [
-                say("{} were estimated among {}.", self._title(), apa.series(each)),
-                "Each pair used everyone who had both scores.",
-                self._blanks_in_words,
-                f"This excludes {apa.count(self.excluded, 'score')} judged invalid."
-                * bool(self.excluded),
-                "The likelihood of tau was a normal approximation." * (self.symbol == "tau"),
-            ]
-        )
-
-    @property
-    def _blanks_in_words(self) -> str:
-        return joined(
-            f"There is no correlation for {apa.series(map(apa.quoted, pair))}, as {why}."
-            for pair, why in self.blanks.items()
-        )
-
-    def _finding(self) -> str:
-        logs = self.table["log_bf10"].dropna().to_numpy()
-        against = sum(f.log_bf10 < -log(3) and not f.only_refutes_h1() for f in self._factors)
-        summary = say(
-            "For each pair, a Bayes factor {} compared no correlation with {}{}. By a factor of 3 "
-            "or more, the data favoured a correlation in {} of {}, and its absence in {}. No "
-            "correction was made for the number of pairs.",
-            cite(self._factors[0].study._factor_source),
-            as_distribution(self.prior)._in_words(),
-            _SIDES[self.alternative],
-            apa.count(int(np.sum(logs > log(3)))),
-            apa.count(len(logs), "pair"),
-            apa.count(against),
-        )
-        pairs = [say("For {}, {}.", *pair) for pair in self._pairs_in_words().items()]
-        best = [pairs[place] for place in np.sort(np.argsort(-logs)[:_MOST_IN_WORDS])]
-        lead = f"The {len(best)} best supported follow." * (len(best) < len(pairs))
-        return joined([summary, lead, *best])
-
-    def _robustness(self) -> str:
-        prior = as_distribution(self.prior)
-        if not (others := other_priors(prior, self._factors[0].study)):
-            return ""
-        changed = 0
-        for factor in self._factors:
-            each = (bayes_factor(factor.study, h1, alternative=self.alternative) for h1 in others)
-            changed += conclusions_differ([one.log_bf10 for one in (factor, *each)])
-        count = apa.count(changed, "conclusion") if changed else "no conclusion"
-        return f"With a prior {prior._rescaled_words}, {count} changed."
-
-    def _tables(self) -> list[pd.DataFrame]:
-        note = f"Low and high are the ends of the {level_text(self.level)} HDI."
-        note += " Both tests are one-sided." * (self.alternative != "two-sided")
-        uneven = [" with ".join(pair) for pair, study in self.studies.items() if study._spreads]
-        if uneven:
-            note += f" The errors allow for an uneven scatter in {apa.series(uneven)}."
-        note = joined([note, self._blanks_in_words])
-        shown = self.table.drop(columns="log_bf10")
-        shown = shown.rename(columns={"low": "r_low", "high": "r_high"})
-        return [statistics_table(shown, "Correlations", note)]
+        return pairs | blanks | ranges | excluded
 
 
 def correlations(
@@ -217,28 +170,20 @@ def correlations(
         next(iter(studies.values()))._default_prior() if prior is None else prior,
         alternative,
         validate.probability(level, "level"),
-        {name: "none" if np.isnan(x).all() else range_text(x) for name, x in scores.items()},
+        scores,
+        [name for name, scale in zip(scores, read.scales, strict=True) if scale],
         int(np.sum(list(checked.excluded.values()))),
-        {
-            name: "ordered answers" if scale else _summary(values[~np.isnan(values)], ranks)
-            for (name, values), scale in zip(scores.items(), read.scales, strict=True)
-        },
     )
     found.table  # noqa: B018 - so that a prior which does not fit is refused now.
     return found
-
-
-def _summary(scores: Floats, ranks: bool) -> str:
-    if len(scores) < 2:
-        return apa.count(len(scores), "score")
-    return apa.median(scores) if ranks else apa.mean_and_sd(scores.mean(), scores.std(ddof=1))
 
 
 def _study(
     pair: Pair, scores: dict[str, Floats], ranks: bool, equal_sds: bool | None
 ) -> Study | str:
     """A pair's study, or the reason why it has none."""
-    x, y, dropped = complete_pairs(*(scores[name] for name in pair))
+    both = ~np.isnan(scores[pair[0]] + scores[pair[1]])
+    (x, y), dropped = (scores[name][both] for name in pair), int(np.sum(~both))
     if len(x) < 3:
         return (
             f"{['nobody has', 'only one person has', 'only two people have'][len(x)]} both scores"

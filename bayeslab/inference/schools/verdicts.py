@@ -21,7 +21,7 @@ from bayeslab.inference.magnitude.decision import MagnitudeDecision, magnitude_d
 from bayeslab.inference.schools import claims as schools
 from bayeslab.inference.schools.claims import NOT_PREDICTED, ROPE_CLAIMS, SCHOOLS, Bars
 from bayeslab.inference.updating.update import update
-from bayeslab.prose.paragraph import Paragraph, joined
+from bayeslab.prose.paragraph import Paragraph
 from bayeslab.prose.tables import statistics_table
 from bayeslab.result import Result
 from bayeslab.studies.base import Model, Study, Threshold, as_study
@@ -118,22 +118,6 @@ class Verdicts(Result):
     def why(self) -> Paragraph:
         """Why the schools differ, if they do."""
         return Paragraph(" ".join(schools.reasons(self.claims)) or "The schools agree.")
-
-    def _notes(self) -> str:
-        return self.study._notes()
-
-    def _finding(self) -> str:
-        paragraphs = {
-            name: joined([result._finding(), result._robustness()])
-            for name in ("test", "bayes_factor", "rope", "magnitude")
-            if (result := getattr(self, name))
-        }
-        if self._prior_forced_acceptance:
-            paragraphs["rope"] += (
-                " But the prior all but ruled out the other side, so this shows only that the "
-                "effect is not the predicted one."
-            )
-        return joined(paragraphs.values(), "\n")
 
     def _title(self) -> str:
         return f"Verdicts on {self.study._subject}"

@@ -17,10 +17,7 @@ from bayeslab.formatting import html_table, percent, text_table
 from bayeslab.inference.factors.wording import bf_text
 from bayeslab.inference.theories.encompassing import Beliefs, fractional_beliefs, training_beliefs
 from bayeslab.inference.theories.hypotheses import Hypothesis, read_hypotheses
-from bayeslab.prose import apa
-from bayeslab.prose.paragraph import Paragraph, joined, say
-from bayeslab.prose.references import cite
-from bayeslab.prose.tables import statistics_table
+from bayeslab.prose.paragraph import Paragraph
 from bayeslab.result import Result
 from bayeslab.studies.base import Model
 from bayeslab.studies.several_means import Means, as_means
@@ -135,63 +132,6 @@ class HypothesisComparison(Result):
         headings, *rows = self._cells()
         table = html_table(rows, title=self._title(), headings=headings, numeric=True)
         return table + (f"<p><b>{self.warning}</b></p>" if self.warning else "")
-
-    def _notes(self) -> str:
-        return self.groups._notes()
-
-    def _finding(self) -> str:
-        logs = self.log_bf_u
-        best, *others = np.argsort(-logs, kind="stable")
-        each = apa.series(
-            f"{bf_text(b)} for {h}" for b, h in zip(logs, self.hypotheses, strict=True)
-        )
-        if others:
-            finding = (
-                f"The best supported was {self.best}, which predicted the data "
-                f"{bf_text(logs[best] - logs[others[0]])} times as well as the next best, "
-                f"{self.hypotheses[others[0]]}. From even prior odds its posterior probability "
-                f"was {percent(softmax(logs)[best])}, or {percent(self._with_unconstrained[best])} "
-                "with the unconstrained hypothesis included."
-            )
-        else:
-            finding = f"Against its complement, the Bayes factor was {bf_text(self.log_bf_c[0])}."
-        method = say(
-            "Informative hypotheses were evaluated with {} {} at a fraction of {}{}. Against the "
-            "unconstrained hypothesis, the Bayes factor was {}.",
-            PRIORS[self.prior],
-            cite("Gu et al., 2018" if self.prior == "fractional" else "Klugkist et al., 2005"),
-            f"{self.fraction:g}",
-            self.groups._spreads,
-            each,
-        )
-        return joined([method, finding, self.warning])
-
-    def _robustness(self) -> str:
-        best = int(self.log_bf_u.argmax())
-        fractions = np.minimum([2 * self.fraction, 3 * self.fraction], LARGEST_FRACTION)
-        others = [
-            compare_hypotheses(self.groups, self.hypotheses, f, self.prior) for f in fractions
-        ]
-        first, second = (bf_text(other.log_bf_u[best]) for other in others)
-        same = first == second == bf_text(self.log_bf_u[best])
-        factors = "unchanged" if same else f"{first} and {second}"
-        rivals = {other.best for other in others} - {self.best}
-        lead = f", and {apa.series(sorted(rivals))} took the lead" if rivals else ""
-        if len(self.hypotheses) > 1 and not rivals:
-            lead = ", and it was still the best supported"
-        return (
-            f"With the fraction doubled and tripled, the Bayes factor for {self.best} against the "
-            f"unconstrained hypothesis was {factors}{lead}."
-        )
-
-    def _tables(self) -> list[pd.DataFrame]:
-        shown = ["fit", "complexity", "bf_u", "bf_c", "probability", "probability_with_u"]
-        note = say(
-            "*BF*~u~ is the Bayes factor against the unconstrained hypothesis, *H*~u~, and *BF*~c~ "
-            "is that against the complement. Posterior probabilities start from even odds."
-        )
-        table = statistics_table(self.table[shown], "Evidence for Each Hypothesis", note)
-        return [table] if len(self.hypotheses) > 1 else []
 
 
 def compare_hypotheses(

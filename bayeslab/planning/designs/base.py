@@ -43,9 +43,7 @@ class Design(ABC):
     groups = 1
     fewest, most = 2, 1_000_000
     effects: Span = (-np.inf, np.inf)  # The true effects that it can have.
-    words: str  # Such as "two independent groups".
     effect_words = ""  # What goes before the size of an effect, such as "d = ".
-    assumes = ""  # What the plan assumes about the scores, to follow the true effect.
 
     def __init__(self, h1: Prior | None, evidence: float, ratio: float = 1) -> None:
         self.ratio, self.bars = ratio, Bars(evidence=evidence)

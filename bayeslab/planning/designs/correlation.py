@@ -23,8 +23,6 @@ class CorrelationDesign(TDesign):
     fewest = 4
     effect_words = say("*r* = ")
     effects = Correlation.bounds
-    words = "a correlation between two measurements"
-    assumes = " and bivariate normal scores, with no robust error"
 
     def study(self, n: int, observed: Numbers = 0) -> Correlation:
         return Correlation._of(r=observed, n=n)

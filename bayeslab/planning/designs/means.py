@@ -64,8 +64,6 @@ class MeansDesign(TDesign):
 
 
 class OneGroupDesign(MeansDesign):
-    words, assumes = "one group, compared with a fixed value", " and normally distributed scores"
-
     def student(self, t: Numbers, n: Numbers) -> MeanComparison:
         return OneGroup._of(t=t, n=n)
 
@@ -81,7 +79,6 @@ class OneGroupDesign(MeansDesign):
 
 
 class PairedDesign(OneGroupDesign):
-    words, assumes = "two scores from each person", " and normally distributed differences"
     effect_words = say("*d*~z~ = ")
 
     def student(self, t: Numbers, n: Numbers) -> MeanComparison:
@@ -90,10 +87,6 @@ class PairedDesign(OneGroupDesign):
 
 class TwoGroupsDesign(MeansDesign):
     groups = 2
-    words, assumes = (
-        "two independent groups",
-        say(" and normally distributed scores with equal *SD*s"),
-    )
 
     def student(self, t: Numbers, n: Numbers) -> TwoGroups:
         return TwoGroups._of(t=t, n1=n, n2=self.second_size(n))

@@ -12,7 +12,6 @@ from bayeslab.inference.updating.many_at_once import quick_log_evidence
 from bayeslab.numerics.densities import log_choose
 from bayeslab.planning.designs.base import ALPHA, STUDIES, Claims, Design, Follower
 from bayeslab.planning.search import OutOfReach
-from bayeslab.prose import apa
 from bayeslab.simulation.growing import Looks
 from bayeslab.studies.binomial import Binomial
 from bayeslab.studies.two_rates import TwoRates
@@ -27,12 +26,9 @@ class TwoRatesDesign(Design):
     """The second group's rate is `baseline`, and the first's is that plus the true effect."""
 
     groups, most = 2, 20_000
-    words = "the rates of success in two independent groups"
 
     def __init__(self, h1: Prior | None, evidence: float, ratio: float, baseline: float) -> None:
         self.baseline, self.effects = baseline, (-baseline, 1 - baseline)
-        rate = apa.no_zero(f"{baseline:g}")
-        self.assumes = f" (the first rate minus the second) and a second rate of {rate}"
         super().__init__(h1, evidence, ratio)
 
     def study(self, n: int, observed: float = 0) -> TwoRates:

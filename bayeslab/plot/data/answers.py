@@ -68,7 +68,12 @@ def divided_bars(ax: Axes, table: pd.DataFrame) -> None:
         f"{name}, " * (name != "") + ", ".join(f"{n:,} “{answer}”" for answer, n in row.items())
         for name, row in table.iterrows()
     ]
-    describe(ax, f"Divided bars of the answers in each group: {in_turn(rows)}.")
+    describe(
+        ax,
+        f"Divided bars of the answers in each group: {in_turn(rows)}.",
+        title="The Answers in Each Group",
+        key="The numbers on the bars are counts.",
+    )
 
 
 def key_above(ax: Axes, title: str, answers: Sequence[object]) -> None:

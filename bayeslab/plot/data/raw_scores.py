@@ -44,6 +44,9 @@ def scores(
     'Words recalled (bar: the mean)'
     """
     study = as_data(study)
+    if about := getattr(study, "_about", None):  # An effect has the scores of its model.
+        source = about.means._parent
+        study = source if isinstance(source, LinearModel) else study
     if isinstance(study, LinearModel):
         return draw_fit(study, along, study.outcome if label is None else str(label), ax)
     if along is not None:
@@ -65,7 +68,12 @@ def scores(
         draw_dots(ax, shown[0], shown[1], LIKELIHOOD, **looks)
         across, up = (f"{n} ({range_phrase(c)})" for n, c in zip(given, columns, strict=True))
         pairs = f"{len(columns[0]):,} pairs with r = {np.asarray(np.corrcoef(columns))[0, 1]:.2f}"
-        describe(ax, f"Scatter plot of {up} against {across}: {pairs}.")
+        describe(
+            ax,
+            f"Scatter plot of {up} against {across}: {pairs}.",
+            title=f"Scatter Plot of {given[1]} Against {given[0]}",
+            key="Each dot is one case.",
+        )
         return ax
     null = [] if scores.null is None else [scores.null]
     notes = "bar: the mean" + "".join(f"; dashed: {value:g}" for value in null)
@@ -86,7 +94,10 @@ def scores(
         + f"{len(column):,} scores {range_phrase(column)} with mean {rounded(column.mean())}"
         for name, column in zip(given, columns, strict=True)
     ]
-    describe(ax, f"Dot plot of “{label}”: {in_turn(phrases)}.")
+    key = "Each dot is one score, and each bar is a mean."
+    key += " Lines join the scores of one person." if scores.layout == "pairs" else ""
+    title = f"Individual Values of {label}"
+    describe(ax, f"Dot plot of “{label}”: {in_turn(phrases)}.", title=title, key=key)
     return ax
 
 

@@ -63,7 +63,12 @@ def hdi_and_rope(
         Label(f"median {to_precision(median, hdi.width)}", median, 0, POSTERIOR),
         Label(f"{level_text(mass)} HDI{ends}", hdi.high, 0, INK),
     ]
-    describe(ax, f"Density over “{xlabel}”: {belief_phrase('the posterior', posterior, mass)}.")
+    describe(
+        ax,
+        f"Density over “{xlabel}”: {belief_phrase('the posterior', posterior, mass)}.",
+        title="The Posterior Distribution",
+        key="HDI = highest-density interval.",
+    )
     if decision:
         _draw_rope(ax, decision, top)
         labels.append(Label("ROPE", sum(decision.rope) / 2, top, ROPE))
@@ -97,4 +102,8 @@ def _draw_rope(ax: Axes, decision: RopeDecision, top: float) -> None:
     for x, side, text, colour in shares:
         write(ax, x, 0.02, text, colour, ha=side, va="bottom", transform=ax.transAxes)
     sides = ", ".join(text for _, _, text, _ in shares)
-    describe(ax, f"The ROPE runs from {rounded(low)} to {rounded(high)}, with {sides}.")
+    describe(
+        ax,
+        f"The ROPE runs from {rounded(low)} to {rounded(high)}, with {sides}.",
+        key="ROPE = region of practical equivalence.",
+    )

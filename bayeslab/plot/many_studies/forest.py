@@ -81,6 +81,9 @@ def forest(
         f"their shrunken estimates {range_phrase(shrunken[0])}. Below them, "
         f"{belief_phrase('the mean effect', meta.mean)}, and "
         f"{belief_phrase('the effect in the next study', meta.next_study)}.",
+        title="The Effect in Each Study, and the Mean Effect",
+        key="Squares are observed effects with 95% confidence intervals. Circles and the diamond "
+        "are posterior medians with 95% credible intervals.",
     )
     return ax
 

@@ -58,7 +58,12 @@ def coefficients(model: LinearModel, ax: Axes | None = None) -> Axes:
         f"{name}, {to_precision(centre, high - low)} {interval_text(low, high)}"
         for name, centre, low, high in zip(names, centres, lows, highs, strict=True)
     ]
-    describe(ax, f"Coefficients with their 95% intervals: {in_turn(phrases)}.")
+    describe(
+        ax,
+        f"Coefficients with their 95% intervals: {in_turn(phrases)}.",
+        title="The Model's Coefficients",
+        key="Bars are 95% confidence intervals.",
+    )
     return ax
 
 
@@ -98,5 +103,9 @@ def models(comparison: ModelComparison, ax: Axes | None = None) -> Axes:
         write(ax, 0.012, row - 0.26, ending, fontsize=11)
         write(ax, 1, row - 0.26, percent(chance, 0), ha="right", fontsize=11)
     phrases = [f"{name}, {percent(chance)}" for name, chance in zip(names, after, strict=True)]
-    describe(ax, f"Bars of the posterior probabilities of {len(shown)} models: {in_turn(phrases)}.")
+    describe(
+        ax,
+        f"Bars of the posterior probabilities of {len(shown)} models: {in_turn(phrases)}.",
+        title="The Posterior Probability of Each Model",
+    )
     return ax

@@ -93,6 +93,7 @@ def residuals(model: LinearModel, ax: Axes | None = None) -> Axes:
         ax,
         f"{len(left):,} residuals, {range_phrase(left)}, against the predicted scores. Their SD is "
         f"{low} for the lower half of the predictions and {high} for the upper half.",
+        title="Residuals of the Fitted Model",
     )
     return ax
 
@@ -167,6 +168,9 @@ def draw_means(
         ax,
         f"Means of “{label}” along “{along.name}” with 95% intervals{behind * with_scores}: "
         f"{in_turn(phrases)}.",
+        title=f"Mean {label} by {apa.series(design.factors)}",
+        key=f"Large marks are means, with bars for their 95% confidence intervals"
+        f"{behind * with_scores}.",
     )
     return ax
 
@@ -241,6 +245,8 @@ def _draw_slopes(model: LinearModel, along: str, label: str, ax: Axes | None) ->
         ax,
         f"Scatter plot of “{label}” against “{along}” for {len(x):,} cases, with {fits} and a 95% "
         f"band. {_slopes_in_words(dict(zip(names, slopes, strict=True)))}",
+        title=f"Scatter Plot of {label} Against {along}",
+        key="Each dot is one case. Each line is the model's fit, with its 95% confidence band.",
     )
     return ax
 

@@ -105,7 +105,10 @@ def verdicts(result: Verdicts, *, limits: Span | None = None, ax: Axes | None = 
         draw_dots(ax, [centre], [row], colour, markersize=11)
     phrases = [f"{school}, “{claim}” ({answers[school]})" for school, claim in claims.items()]
     describe(
-        ax, f"A row for each school, on the true {result.study.parameter}: {in_turn(phrases)}."
+        ax,
+        f"A row for each school, on the true {result.study.parameter}: {in_turn(phrases)}.",
+        title="The Effect, as Judged by Each Method",
+        key="Each bar is the interval that its method looks at. The band holds trivial effects.",
     )
     return ax
 

@@ -118,6 +118,11 @@ class Design:
         """The parts of a term that are not factors."""
         return tuple(name for name in term if name in self.covariates)
 
+    def standardised(self, term: Term, slope: float) -> float:
+        """A slope with the outcome and the term's covariates counted in SDs; NaN if it has none."""
+        sds = [self.samples[name].sd for name in self.covariates_in(term)]
+        return slope * prod(sds) / self.scores.std(ddof=1) if sds else np.nan
+
     def columns_at(self, cells: Integers, values: dict[str, Numbers], slopes: Term = ()) -> Floats:
         """The columns for people in these cells, whose covariates are average or have `values`.
 

@@ -6,7 +6,6 @@ from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from bayeslab import validate
 from bayeslab.arrays import Floats, Numbers
@@ -19,7 +18,7 @@ from bayeslab.numerics.spreads import Error, effect_error, inflation
 from bayeslab.prose import apa
 from bayeslab.studies.estimate import CauchyInSDs, Estimate
 from bayeslab.studies.linear.design import Design, Term, cells_of, crossed, term_name
-from bayeslab.studies.several_means import Means, Weights, contrast_name, contrast_weights
+from bayeslab.studies.several_means import Contrast, Means, Weights, contrast_name, contrast_weights
 
 MOST_MEANS = 200
 At = Mapping[Any, Any] | None
@@ -119,9 +118,6 @@ class ModelMeans(Means):
     def _subject(self) -> str:
         return f"the means of {self.outcome}"
 
-    def _tables(self) -> list[pd.DataFrame]:
-        return [self.table.drop(columns="posterior")]
-
     def _title(self) -> str:
         by = " by " + apa.series(f.name for f in self.factors) if self.factors else ""
         return f"Means of {self.outcome}{by}{self._left_out_text()}"
@@ -183,7 +179,8 @@ class Effects:
         combined = crossed([part[None] for part, _ in contrasts])[0]
         unheld = [x for x in design.covariates if x not in held and self._depends(term, x)]
         adjustment = _text({x: design.samples[x].mean for x in unheld})
-        effect = means._contrast(combined, name)._replace(adjustment=adjustment)
+        about = Contrast(means, combined, term, [part for part, _ in contrasts], held)
+        effect = means._contrast(combined, name)._replace(adjustment=adjustment, _about=about)
         if not slopes:
             return effect
         people = design.errors.sizes[np.isfinite(means._sizes(combined))].sum()

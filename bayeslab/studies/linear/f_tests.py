@@ -1,5 +1,6 @@
 """A linear model's type III F tests."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,8 +10,10 @@ from scipy.special import fdtrc
 
 from bayeslab.arrays import Floats, Integers
 from bayeslab.prose import apa
+from bayeslab.prose.paragraph import say
 from bayeslab.prose.tables import statistics_table
 from bayeslab.studies.linear.design import Design, Term, term_name, term_words
+from bayeslab.studies.linear.errors import Errors
 from bayeslab.studies.record import ClassicalTest
 
 
@@ -50,6 +53,21 @@ class FTests:
         """The test of one term."""
         between, within = self.design.parts(term)
         return self._test(self.design.places[between], self.design.strata[within])
+
+    def of_several(self, terms: Sequence[Term]) -> FTest:
+        """The test of what some terms add to all the others. They are all between people."""
+        places = np.concatenate([self.design.places[term] for term in terms])
+        return self._test(places, self.design.strata[()])
+
+    def of_alone(self, terms: Sequence[Term]) -> FTest:
+        """The test of the model that has only these terms."""
+        design = self.design
+        places = np.concatenate([design.places[term] for term in [(), *terms]])
+        errors = Errors(
+            design.columns[:, places], design.scores, design.groups, design.errors.equal_sds
+        )
+        slopes = [np.flatnonzero(np.isin(places, some)) for some in design.slope_places.values()]
+        return _f_test(errors, np.arange(1, len(places)), design.strata[()], slopes)
 
     def classical(self) -> ClassicalTest:
         """The table of terms, and a test of the whole model."""
@@ -102,14 +120,23 @@ class FTests:
             columns["generalised_eta_squared"] = squares / (squares + all_errors)
             columns |= {"epsilon": epsilon, "p_uncorrected": fdtrc(df1, df2, f)}
         table = pd.DataFrame(columns, pd.Index([*map(term_name, self.each)], name="term"))
-        return statistics_table(table, "Tests of Each Term")
+        note = (
+            say("Each *p* is corrected by multiplying both *df* by ε.")
+            if "epsilon" in table
+            else ""
+        )
+        spare = ["p_uncorrected", "generalised_eta_squared"]
+        return statistics_table(table, "Tests of Each Term", note, spare=spare)
 
     def _test(self, places: Integers, turn: Floats) -> FTest:
-        errors, fit = self.design.errors, self.design.fit
-        epsilon, slopes = errors.epsilon(turn), list(self.design.slope_places.values())
-        effects, error, robust = errors.joint(places, turn, slopes, epsilon)
-        pulls = fit.pulls[places]
-        squares = np.sum(effects * np.linalg.solve(pulls @ pulls.T, effects))
-        error_squares = np.square(fit.residuals @ turn).sum()
-        df2 = round(error.df / epsilon, 7)
-        return FTest(squares, error_squares, error.f(effects), effects.size, df2, epsilon, robust)
+        return _f_test(self.design.errors, places, turn, list(self.design.slope_places.values()))
+
+
+def _f_test(errors: Errors, places: Integers, turn: Floats, slopes: list[Integers]) -> FTest:
+    fit, epsilon = errors.fit, errors.epsilon(turn)
+    effects, error, robust = errors.joint(places, turn, slopes, epsilon)
+    pulls = fit.pulls[places]
+    squares = np.sum(effects * np.linalg.solve(pulls @ pulls.T, effects))
+    error_squares = np.square(fit.residuals @ turn).sum()
+    df2 = round(error.df / epsilon, 7)
+    return FTest(squares, error_squares, error.f(effects), effects.size, df2, epsilon, robust)

@@ -15,10 +15,8 @@ from bayeslab.data.design import Columns, Order, as_list, long_table, wide_table
 from bayeslab.distributions.base import Distribution
 from bayeslab.formatting import listed, rounded
 from bayeslab.prose import apa
-from bayeslab.prose.paragraph import joined
 from bayeslab.studies.base import Model, Weighed
 from bayeslab.studies.estimate import Estimate
-from bayeslab.studies.linear.descriptives import cell_table, needs_a_table, scores_words
 from bayeslab.studies.linear.design import (
     Design,
     Term,
@@ -99,15 +97,16 @@ class LinearModel(Model):
         person is then a repeated measure. If the ids start again in each group, name that factor
         in `between`. Whoever lacks a score is dropped, and counted.
 
-        A wide table has `columns` in place of an outcome, and `within` names the factor that they
-        stand for. For several such factors, give each column's levels:
+        A wide table has `columns`, and `within` names the factor that they stand for. `outcome` is
+        then only what to call their scores. For several such factors, give each column's levels:
         `within=["hand", "time"], columns={"left_1": ["left", "before"], ...}`.
 
         `order={"dose": ["low", "high"]}` chooses levels and their order. `equal_sds=True` makes
         all the textbook's assumptions, as JASP does, and `equal_sds=False` never pools an SD.
         """
         checked = CheckedTable(table, drop, keep, independent)
-        if (outcome is None) == (columns is None) or (columns is None and within is not None):
+        is_long = outcome is not None and (columns is None or checked.has(outcome))
+        if is_long != (columns is None) or (columns is None and within is not None):
             raise ValueError(
                 "For a long table, name the column of scores with outcome=, and say whose they are "
                 "with id=. For a wide table, give columns=['first', 'second'] and within='time'."
@@ -118,6 +117,7 @@ class LinearModel(Model):
             people = long_table(checked, outcome, by, covariates, id, order, between)
         else:
             people = wide_table(checked, columns, within, by, covariates, id, order)
+            people.left_out["outcome"] = "score" if outcome is None else str(outcome)
         products = checked_interactions(as_list(interactions), people)
         if not people.factors and not people.covariates:
             raise ValueError(
@@ -202,11 +202,15 @@ class LinearModel(Model):
         """The grand mean, each level's distance from it, each interaction, and each slope.
 
         A row such as "age:group = a" is how far that group's slope lies from the mean slope. Each
-        has its 95% interval, and its posterior from a flat prior.
+        has its 95% interval, its t test, and its posterior from a flat prior. `beta` is a slope
+        with the outcome and its covariates counted in SDs.
         """
         rows = [(one.value, one.se, one.df) for _, _, one in self._coefficients]
         labels = pd.Index([label for label, _, _ in self._coefficients], name="coefficient")
-        return estimates_table(Estimate(*np.transpose(rows)), labels, "estimate")
+        each = Estimate(*np.transpose(rows))
+        test = each._test("two-sided", None, 0.05)
+        betas = [self._fitted.standardised(term, one.value) for _, term, one in self._coefficients]
+        return estimates_table(each, labels, "estimate", beta=betas, t=test.statistic, p=test.p)
 
     @cached_property
     def _coefficients(self) -> list[tuple[str, Term, Estimate]]:
@@ -270,33 +274,6 @@ class LinearModel(Model):
     @property
     def _subject(self) -> str:
         return "the linear model"
-
-    @property
-    def _design(self) -> str:
-        design = self._fitted
-        between, within = ([f.name for f in some] for some in (design.between, design.within))
-        parts = [f"grouped by {apa.series(between)}"] if between else []
-        parts += [f"each measured at every level of {apa.series(within)}"] if within else []
-        if design.covariates:
-            role = "covariate" if design.factors else "predictor"
-            plural = f"{role}s" if len(design.covariates) > 1 else f"a {role}"
-            parts.append(f"with {apa.series(list(design.covariates))} as {plural}")
-        if products := [term_words(term) for term in design.slope_terms if len(term) > 1]:
-            parts.append(f"centred for {apa.series(products)}")
-        people = apa.count(self.n, "person", "people") if within else apa.count(self.n, "case")
-        return ", ".join([people, *parts])
-
-    def _descriptives(self) -> str:
-        return joined(
-            [
-                super()._descriptives(),
-                scores_words(self._fitted, self.outcome),
-                lines_words(self._fitted),
-            ]
-        )
-
-    def _tables(self) -> list[pd.DataFrame]:
-        return [cell_table(self._fitted)] if needs_a_table(self._fitted) else []
 
     def _term_words(self, name: str) -> str:
         """An interaction as papers write it: "a × b" for "a:b"."""

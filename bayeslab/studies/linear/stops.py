@@ -7,7 +7,7 @@ from scipy.special import fdtrc, stdtr
 
 from bayeslab.arrays import Floats
 from bayeslab.data.checked import CheckedTable, Name, marks_for
-from bayeslab.data.design import as_factor
+from bayeslab.data.design import Factor, as_factor
 from bayeslab.data.stop import Remedy, Stop
 from bayeslab.formatting import p_text
 from bayeslab.prose import apa
@@ -59,15 +59,21 @@ def _coded(design: Design) -> dict[str, Floats]:
     return coded
 
 
+def with_own_slopes(design: Design, factor: Factor) -> Design | None:
+    """The design in which each level has slopes of its own, if there are enough people for that."""
+    products = [(factor.name, name) for name in design.covariates]
+    try:
+        return Design(design.people, products, design.errors.equal_sds) if products else None
+    except ValueError:
+        return None
+
+
 def require_parallel_slopes(design: Design) -> None:
     """Stop an ANCOVA whose groups have different slopes, if one slope for all changes an answer."""
     for factor in design.between if design.covariates else ():
-        products = [(factor.name, name) for name in design.covariates]
-        try:
-            freer = Design(design.people, products, design.errors.equal_sds)
-        except ValueError:  # Too few people for a slope in each group, so nothing can be said.
+        if not (freer := with_own_slopes(design, factor)):
             continue
-        slopes = {term: FTests(freer).of(term).p for term in products}
+        slopes = {term: FTests(freer).of(term).p for term in freer.interactions}
         term = min(slopes, key=slopes.__getitem__)
         change = _changed_answer(design, freer, [(factor.name,)])
         if change and slopes[term] * len(slopes) < _CAUSE_TO_ASK:

@@ -7,11 +7,12 @@ DOTS_PER_INCH = 300
 
 
 class Picture(NamedTuple):
-    """A PNG, with its title and its alt text."""
+    """A PNG, with its title, a note on what its marks mean, and its alt text."""
 
     title: str
     png: bytes
     alt: str
+    note: str
 
 
 def picture(item: object, title: str = "") -> Picture:
@@ -19,7 +20,7 @@ def picture(item: object, title: str = "") -> Picture:
     # A report without figures should not wait for matplotlib.
     from matplotlib.figure import Figure
 
-    from bayeslab.plot.alt_text import alt_text
+    from bayeslab.plot.alt_text import alt_text, caption
 
     part = getattr(item, "figure", None)
     figure = getattr(part, "figure", None)  # The whole figure, even from within a subfigure.
@@ -35,6 +36,6 @@ def picture(item: object, title: str = "") -> Picture:
         )
     png = io.BytesIO()
     figure.savefig(png, format="png", dpi=DOTS_PER_INCH, bbox_inches="tight", facecolor="white")
-    alt = alt_text(figure)
-    title = title or figure.get_suptitle() or alt.split(". ")[0].removesuffix(".")
-    return Picture(title, png.getvalue(), alt or title)
+    own_title, note = caption(figure)
+    title = title or figure.get_suptitle() or own_title
+    return Picture(title, png.getvalue(), alt_text(figure) or title, note)

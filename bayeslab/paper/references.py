@@ -18,6 +18,13 @@ WORKS = {
         ),
         "10.1007/BF02310555",
     ),
+    "DerSimonian & Laird, 1986": (
+        say(
+            "DerSimonian, R., & Laird, N. (1986). Meta-analysis in clinical trials. *Controlled "
+            "Clinical Trials*, *7*(3), 177–188."
+        ),
+        "10.1016/0197-2456(86)90046-2",
+    ),
     "Dienes, 2014": (
         say(
             "Dienes, Z. (2014). Using Bayes to get the most out of non-significant results. "
@@ -55,6 +62,13 @@ WORKS = {
             "*Biometrika*, *61*(3), 545–557."
         ),
         "10.1093/biomet/61.3.545",
+    ),
+    "Holm, 1979": (
+        say(
+            "Holm, S. (1979). A simple sequentially rejective multiple test procedure. "
+            "*Scandinavian Journal of Statistics*, *6*(2), 65–70."
+        ),
+        "",
     ),
     "Hopkins, 2000": (
         say(
@@ -225,6 +239,16 @@ def cite(*works: str) -> Paragraph:
     (Jeffreys, 1961; Rouder et al., 2009)
     """
     return say("({})", citations(*works))
+
+
+def cite_in_text(work: str) -> Paragraph:
+    """A citation that is part of the sentence.
+
+    >>> cite_in_text("Lee & Wagenmakers, 2013")
+    Lee and Wagenmakers (2013)
+    """
+    authors, _, year = work.replace("&", "and").rpartition(", ")
+    return Paragraph(Run(f"{authors} ({year})", reference=_reference(work)))
 
 
 def citations(*works: str) -> Paragraph:

@@ -13,10 +13,10 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Emu, Inches, Mm, Pt, RGBColor
 
+from bayeslab.paper.figures import Picture
+from bayeslab.paper.passage import Table
 from bayeslab.prose.apa import series
 from bayeslab.prose.paragraph import Paragraph, Run, say
-from bayeslab.report.cells import Table
-from bayeslab.report.figures import Picture
 
 FONT = "Times New Roman"
 PAGE = Mm(210), Mm(297)
@@ -47,6 +47,8 @@ class Manuscript:
         self._pointed_to: list[str] = []
         self._style_ids = {name: self._restyle(name) for name in _STYLES}
         self._lay_out_pages()
+        for mode in self.document.settings.element.xpath(".//*[@w:name='compatibilityMode']"):
+            mode.set(qn("w:val"), "15")  # Or Word opens it as a file from 2010.
         about = self.document.core_properties
         about.title, about.author, about.comments = _NOT_IN_XML.sub(" ", title)[:255], "", ""
         about.created = about.modified = datetime.now(UTC)
@@ -54,12 +56,11 @@ class Manuscript:
             self._add("Heading 1", [Run(title)])
 
     def add_text(self, text: str, *, points_ahead: bool = False) -> None:
-        """Each line is a paragraph. The last can point to the tables and figures that follow it."""
+        """Each line is a paragraph. The first can point to the tables and figures that follow."""
         self._pointer, self._pointed_to = None, []
-        for line in Paragraph(text).lines():
-            paragraph = self._add("Body Text", line)
-        if points_ahead:
-            self._pointer = paragraph.add_run()
+        paragraphs = [self._add("Body Text", line) for line in Paragraph(text).lines()]
+        if points_ahead and paragraphs:
+            self._pointer = paragraphs[0].add_run()
 
     def add_table(self, table: Table) -> None:
         """A rule above the headings, one below them, and one at the foot."""
@@ -102,6 +103,9 @@ class Manuscript:
         scale = min(1, TEXT_WIDTH / shape.width, TALLEST_FIGURE / shape.height)
         shape.width, shape.height = int(shape.width * scale), int(shape.height * scale)
         shape._inline.docPr.set("descr", _NOT_IN_XML.sub(" ", picture.alt))
+        if picture.note:
+            paragraph.paragraph_format.keep_with_next = True
+            self._add("Table Note", say("*Note.* {}", picture.note).runs)
         self._after_a_display = True
 
     def finish(self) -> bytes:
@@ -149,7 +153,10 @@ class Manuscript:
     def _restyle(self, name: str) -> str:
         styles = self.document.styles
         if name not in styles:
-            styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = styles["Normal"]
+            is_words_own = name == "Bibliography"
+            styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH, is_words_own).base_style = styles[
+                "Normal"
+            ]
         style = styles[name]
         style.element._remove_rPr()  # The template's own fonts and colours.
         style.font.name, style.font.size, style.font.color.rgb = FONT, Pt(12), RGBColor(0, 0, 0)

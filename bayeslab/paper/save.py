@@ -40,7 +40,7 @@ def save_report(
 
 def report_bytes(*items: object, title: str = "Results") -> bytes:
     """The content of the file that `save_report` would write, for a download button."""
-    from bayeslab.report.contents import write  # python-docx is slow to import.
+    from bayeslab.paper.contents import write  # python-docx is slow to import.
 
     return write(items, title)
 

@@ -1,0 +1,123 @@
+"""A model's checks, in words."""
+
+import numpy as np
+
+from bayeslab.arrays import Floats, Integers
+from bayeslab.inference.models import assumptions
+from bayeslab.inference.models.assumptions import Check
+from bayeslab.prose import apa
+from bayeslab.prose.paragraph import say
+from bayeslab.studies.groups import Groups
+from bayeslab.studies.linear.design import Design, term_words
+from bayeslab.studies.linear.f_tests import FTests
+from bayeslab.studies.linear.model import LinearModel
+from bayeslab.studies.linear.stops import with_own_slopes
+
+_ALPHA, _FAR_OUT, _LARGE_VIF = 0.05, 3.29, 5
+_CAUTION = ", so borderline results call for caution"
+_ALLOWED = ", which the analysis allows for"
+
+
+def checks_of(model: Groups | LinearModel) -> list[str]:
+    if isinstance(model, Groups):
+        if not model._scores:
+            return []
+        columns = list(model._scores.columns.values())
+        residuals = np.concatenate([x - x.mean() for x in columns])[:, None]
+        groups = np.repeat(np.arange(len(columns)), [*map(len, columns)])
+        return [_shape(residuals, model.df), _spreads(residuals, groups, not model.equal_sds)]
+    design, residuals = model._fitted, model._fitted.fit.residuals
+    return [
+        _shape(residuals, design.fit.df),
+        _spreads(residuals, design.people.cells, not design.errors.pooled),
+        "" if design.factors else _scatter(design, not model.equal_sds),
+        *(
+            _sphericity(term_words(term), one)
+            for term, one in assumptions.sphericity(design).items()
+        ),
+        _slopes(design),
+        _overlap(design),
+    ]
+
+
+def _worst(name: str, symbol: str, checks: list[Check]) -> tuple[bool, str]:
+    """Whether any of these tests fails, and the numbers of the one with the smallest p."""
+    check = min(checks, key=lambda one: one.p)
+    statistic = apa.statistic(symbol, check.statistic, check.df)
+    if symbol == "W":
+        statistic = say("*W* = {}", apa.share(check.statistic))
+    among = f", in the worst of {apa.count(len(checks), 'condition')}" if checks[1:] else ""
+    return check.p < _ALPHA, say("{} {}, {}{}", name, statistic, apa.p_value(check.p), among)
+
+
+def _shape(residuals: Floats, df: int) -> str:
+    sds = np.sqrt(np.square(residuals).sum(axis=0) / df)
+    z = (residuals[:, sds > 0] / sds[sds > 0]).ravel()
+    far = int(np.sum(np.abs(z) > _FAR_OUT))
+    outliers = say("{} lay more than {} *SD*s out", apa.count(far), _FAR_OUT)
+    if not (checks := assumptions.normality(residuals)):
+        skewness = f"{np.mean(z**3) / z.std() ** 3:z.2f}"
+        return say("The residuals had a skewness of {:n}, and {}.", skewness, outliers)
+    fails, numbers = _worst("Shapiro–Wilk", "W", checks)
+    how = "departed" if fails else "did not depart significantly"
+    caution = _CAUTION if fails else ""
+    return say(
+        "The residuals {} from normality ({}){}. Of them, {}.", how, numbers, caution, outliers
+    )
+
+
+def _spreads(residuals: Floats, groups: Integers, allowed: bool) -> str:
+    if not (checks := assumptions.equal_spreads(residuals, groups)):
+        return ""
+    fails, numbers = _worst("median-centred Levene's", "F", checks)
+    if not fails:
+        return say("The groups' variances did not differ significantly ({}).", numbers)
+    return say("The groups' variances differed ({}){}.", numbers, _ALLOWED if allowed else _CAUTION)
+
+
+def _scatter(design: Design, allowed: bool) -> str:
+    fails, numbers = _worst("Breusch–Pagan", "χ²", [assumptions.even_scatter(design)])
+    if not fails:
+        return say("The scatter did not change significantly with the predictors ({}).", numbers)
+    then = _ALLOWED if allowed else _CAUTION
+    return say("The scatter changed with the predictors ({}){}.", numbers, then)
+
+
+def _sphericity(term: str, check: Check) -> str:
+    fails, numbers = _worst("Mauchly's", "W", [check])
+    if not fails:
+        return say("Sphericity was not rejected for {} ({}).", term, numbers)
+    return say("Sphericity was rejected for {} ({}){}.", term, numbers, _ALLOWED)
+
+
+def _slopes(design: Design) -> str:
+    """An ANCOVA takes the groups to have the same slopes."""
+    if design.interactions or design.within:
+        return ""
+    tests = [
+        (FTests(freer).of(term), term)
+        for freer in filter(None, (with_own_slopes(design, factor) for factor in design.between))
+        for term in freer.interactions
+    ]
+    if not tests:
+        return ""
+    test, (factor, covariate) = min(tests, key=lambda pair: pair[0].p)
+    numbers = say("{}, {}", apa.statistic("F", test.f, (test.df1, test.df2)), apa.p_value(test.p))
+    if test.p < _ALPHA:
+        return say(
+            "The slope of {} differed by {} ({}), so the adjusted means hold only at its mean.",
+            *(covariate, factor, numbers),
+        )
+    among = f", in the worst of {apa.count(len(tests), 'test')}" if tests[1:] else ""
+    return say("The groups' slopes did not differ significantly ({}{}).", numbers, among)
+
+
+def _overlap(design: Design) -> str:
+    if len(design.covariates) < 2:
+        return ""
+    factors = assumptions.inflation_factors(design)
+    term = max(factors, key=factors.__getitem__)
+    largest = f"The largest variance inflation factor (VIF) was {factors[term]:.2f}"
+    if factors[term] < _LARGE_VIF:
+        return f"{largest}."
+    return f"{largest}, for {term_words(term)}, whose slope is hard to tell from the others."

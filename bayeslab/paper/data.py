@@ -1,0 +1,79 @@
+"""What a reader must know about the data: who was left out, and how they were taken."""
+
+from typing import Any
+
+from bayeslab.inference.many_studies.studies import Studies
+from bayeslab.prose import apa
+from bayeslab.prose.paragraph import say
+from bayeslab.studies.counts import Counts
+from bayeslab.studies.groups import Groups
+from bayeslab.studies.kendall import Kendall
+from bayeslab.studies.linear.design import term_words
+from bayeslab.studies.linear.model import LinearModel
+from bayeslab.studies.linear.stops import lines_words
+from bayeslab.studies.one_group import Paired
+from bayeslab.studies.ratios import Ratio
+from bayeslab.studies.record import Record
+from bayeslab.studies.trials import Trial
+from bayeslab.studies.two_groups import TwoGroups
+from bayeslab.studies.two_rates import TwoRates
+
+
+def source_of(study: Any) -> Any:
+    """The data that a study was worked out from, in however many steps; or else itself."""
+    parent = getattr(study, "_parent", None)
+    return study if parent is None else source_of(parent)
+
+
+def notes_on(study: Record) -> list[str]:
+    """Exclusions, losses by group and cautions."""
+    source, groups = source_of(study), apa.series(map(apa.quoted, study.other_groups))
+    losses = study.losses and f" ({study.losses})"
+    reasons = [
+        (study.dropped, f"{apa.count(study.dropped, 'case')} with missing data{losses}"),
+        (study.excluded, f"{apa.count(study.excluded, 'case')} judged invalid"),
+        (groups, f"the group{'s' if study.other_groups[1:] else ''} {groups}"),
+    ]
+    left_out = apa.series(words for applies, words in reasons if applies)
+    notes = [left_out and f"The analysis excludes {left_out}."]
+    if order := apa.series(map(apa.quoted, getattr(study, "levels", ()))):
+        notes.append(f"From lowest to highest, the answers were {order}.")
+    if isinstance(study, TwoRates):
+        study = Ratio.from_counts(study.first, study.second)
+    if isinstance(study, Ratio) and study.halves:
+        notes.append("A count was 0, so a half was added to each of the four for the ratio.")
+    if isinstance(source, Counts) and source._if_100:
+        notes.append("The figures were taken as counts, not percentages.")
+    if isinstance(source, LinearModel):
+        notes.append(lines_words(source._fitted))
+    return notes
+
+
+def design_of(study: Record, *, tested: bool = False) -> str:
+    """The sentence that says how the data were taken, so that a wrong design shows.
+
+    If they were `tested`, the name of the test says what was assumed about their spreads.
+    """
+    spreads = "" if tested else study._spreads
+    match source := source_of(study):
+        case LinearModel():
+            terms = apa.series(map(term_words, source._fitted.terms))
+            held = study.adjustment and f", at {study.adjustment}"
+            return f"The estimate came from a linear model with {terms}{held}{spreads}."
+        case Studies():
+            spreads = " or".join(dict.fromkeys(part._spreads for part in source.parts))
+            count = apa.count(len(source.errors), "independent study", "independent studies")
+            return f"The data came from {count}{spreads.replace('or,', 'or')}."
+        case Counts() if len(source.table) > 1:
+            fixed = "the groups' sizes" if source.fixed == "rows" else "only the grand total"
+            return f"The groups were analysed as independent, with {fixed} fixed."
+        case Trial() if len(source.arms) == 1:
+            return f"The scores were analysed in pairs, as a crossover{spreads}."
+        case TwoGroups() | Groups() | TwoRates() | Trial():
+            return f"The groups were analysed as independent{spreads}."
+        case Paired():
+            return "The scores were analysed in pairs."
+    if isinstance(study, Kendall):
+        ties = ", widened for the many ties" if study.tie_factor > 1 else ""
+        return say("The likelihood of τ~b~ was a normal approximation{}.", ties)
+    return spreads and f"The data were analysed{spreads.replace(', with', ' with')}."

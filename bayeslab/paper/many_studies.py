@@ -1,0 +1,126 @@
+"""The passages about a meta-analysis, and about a prior that was learned from past studies."""
+
+from bayeslab.distributions.base import Cut, Distribution
+from bayeslab.formatting import interval_text, rounded, to_precision
+from bayeslab.inference.factors.wording import bf_text
+from bayeslab.inference.many_studies.learn import LearnedPrior
+from bayeslab.inference.many_studies.result import MetaAnalysis
+from bayeslab.inference.many_studies.studies import bias_cautions
+from bayeslab.inference.updating.other_priors import other_priors
+from bayeslab.paper.names import higher
+from bayeslab.paper.others import passage_of
+from bayeslab.paper.passage import Passage, Table, tables_of
+from bayeslab.paper.references import cite
+from bayeslab.paper.schools import either_sign, evidence, labels_method, other_factors
+from bayeslab.paper.study import about
+from bayeslab.prose import apa
+from bayeslab.prose.paragraph import joined, say
+from bayeslab.studies.estimate import Estimate
+
+
+@passage_of.register
+def _meta_analysis(meta: MetaAnalysis) -> Passage:
+    studies, (h1, spread) = meta._data, meta._joints[-1].priors
+    passage, pooled = about(meta._joints[1]._of_mean), studies.classical
+    claim = "the predicted effect" if meta._missed_effect or isinstance(h1, Cut) else "an effect"
+    logs = [meta._log_bf_with(prior) for prior in other_priors(h1, studies.batch)]
+    if not any(part._spreads for part in studies.parts):  # Then the opening says it all.
+        passage.methods.clear()
+    effect = [
+        say(
+            "Across {}, the mean effect was {}, {} = {}.",
+            apa.count(len(meta.names), "independent study", "independent studies"),
+            higher(meta.mean.median, "positive", "negative"),
+            say("*d*") if meta._is_d else meta.parameter.replace("effect", "estimate"),
+            _credible(meta.mean),
+        ),
+        say(
+            "There was {}, *BF*~10~ = {}.",
+            *(evidence(meta.log_bf_effect, claim), bf_text(meta.log_bf_effect)),
+        ),
+        meta._missed_effect and either_sign(meta._missed_effect),
+        other_factors(f"Priors {h1._rescaled_words}", logs, meta.log_bf_effect) if logs else "",
+        say(
+            "The classical pooled estimate was {}, with random effects, and {}, with a "
+            "fixed effect.",
+            *map(_confident, (pooled.random, pooled.fixed)),
+        ),
+    ]
+    differences = [
+        say(
+            "The studies {}, *Q*({}) = {}, {}, *I*² = {}.",
+            "differed by more than chance" if pooled.p < 0.05 else "did not differ significantly",
+            *(pooled.df, f"{pooled.q:.2f}", apa.p_value(pooled.p), f"{pooled.i_squared:.0%}"),
+        ),
+        say(
+            "There was {}, *BF*~10~ = {}.",
+            evidence(meta.log_bf_heterogeneity, "differences between their true effects"),
+            bf_text(meta.log_bf_heterogeneity),
+        ),
+        say(
+            "The *SD* of the true effects was τ = {}, and a new study's true effect is "
+            "predicted to lie in {:n}.",
+            *(_credible(meta.spread), interval_text(*meta.next_study.interval(0.95))),
+        ),
+    ]
+    passage.findings = [joined(effect), joined(differences)]
+    passage.notes.append(_bias(studies.significant, len(meta.names)))
+    passage.methods["meta-analysis"] = say(
+        "The Bayes factors {} average over fixed-effect and random-effects models, each with and "
+        "without an effect, and all four equally likely beforehand. The mean had {}, and τ had {}. "
+        "Estimates are posterior medians from the random-effects model, with central credible "
+        "intervals (CrI). The classical random-effects estimate is by the method of moments {}.",
+        *(cite("Gronau et al., 2017"), h1._in_words(), spread._in_words()),
+        cite("DerSimonian & Laird, 1986"),
+    )
+    passage.methods["labels"] = labels_method()
+    passage.tables = _each_study(meta)
+    return passage
+
+
+def _credible(belief: Distribution) -> str:
+    return apa.with_interval(belief.median, belief.interval(0.95), 0.95, "CrI")
+
+
+def _confident(estimate: Estimate) -> str:
+    return apa.with_interval(estimate.value, estimate.confidence_interval(), 0.95)
+
+
+def _bias(significant: int, studies: int) -> str:
+    caution = (
+        ", and so many suggest that there is some" if bias_cautions(significant, studies) else ""
+    )
+    return say(
+        "Of the studies, {} had a two-sided *p* below .05. No correction was made for publication "
+        "bias{}.",
+        *(apa.count(significant), caution),
+    )
+
+
+def _each_study(meta: MetaAnalysis) -> list[Table]:
+    rows = [
+        [name, *(to_precision(x, 4 * se) for x in (observed, se, median)), interval_text(low, high)]
+        for name, observed, se, median, low, high in meta.table.itertuples()
+    ]
+    headings = ["Study", "Observed", say("*SE*"), "Estimated", "95% CrI"]
+    note = "Each estimate is the posterior median of a study's true effect, given them all."
+    return tables_of("Observed and Estimated Effects", headings, rows, note)
+
+
+@passage_of.register
+def _learned_prior(learned: LearnedPrior) -> Passage:
+    model, share = "a normal distribution of true effects", ""
+    if learned.share_interval:
+        model = "a mixture of exact nulls and normally distributed real effects"
+        share = f" The share of real effects was {learned._share_text(learned.share_interval)}."
+    finding = say(
+        "In {}, the {} effects had a mean of {:n} and an *SD* of {}.{} Allowing for the "
+        "uncertainty of that fit gave {}.",
+        *(apa.count(learned.studies, "past study", "past studies"), "real" if share else "true"),
+        *(rounded(learned.mean), rounded(learned.sd), share, learned.prior._in_words()),
+    )
+    method = say(
+        "The fit was of {}, by maximum marginal likelihood {}.", model, cite("Morris, 1983")
+    )
+    notes = [_bias(learned.significant, learned.studies)]
+    return Passage([finding], learned, notes, methods={"learned prior": method})

@@ -1,0 +1,268 @@
+"""The passage about a linear model: a sentence for each term, and what follows from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from math import log
+
+from bayeslab.inference.classical.significance import TermTests
+from bayeslab.inference.factors.wording import bf_text, conclusions_differ
+from bayeslab.inference.models.compare import ModelComparison
+from bayeslab.paper import effects, regression
+from bayeslab.paper.checks import checks_of
+from bayeslab.paper.follow_ups import Part, follow_ups
+from bayeslab.paper.names import cell_names, went_with
+from bayeslab.paper.passage import Passage, Table, opening_lower, tables_of
+from bayeslab.paper.references import cite
+from bayeslab.paper.schools import evidence, labels_method, sentences
+from bayeslab.paper.study import about, first_of
+from bayeslab.prose import apa
+from bayeslab.prose.paragraph import joined, say
+from bayeslab.prose.tables import STATISTICS, p_cell
+from bayeslab.result import Result
+from bayeslab.studies.linear.design import Design, Term, cells_of, term_words
+from bayeslab.studies.linear.model import LinearModel
+
+_MOST_IN_WORDS = 3  # With more terms there is a table, and only the clear ones get a sentence.
+
+
+def model_passage(model: LinearModel, results: Sequence[Result]) -> Passage:
+    passage, design = about(model), model._fitted
+    passage.methods.clear()
+    terms = Terms(model, first_of(TermTests, results), first_of(ModelComparison, results))
+    others = [one for one in results if one is not terms.test and one is not terms.comparison]
+    opening = terms.sentences()
+    whole = [regression.fit(model, terms.test, terms.comparison, passage), terms.other_priors()]
+    later = [regression.simple_slopes(model, terms.alpha), *terms.follow_ups(passage)]
+    passage.findings = [
+        joined([*opening, *whole, *(sentences(r, passage) for r in others)]),
+        *later,
+    ]
+    if not results:
+        return passage
+    if len(design.slope_terms) > 1 or not design.factors:
+        passage.tables.insert(1, regression.coefficients(model, terms.alpha, terms.factor_cells))
+    if design.factors and len(terms.shown) > _MOST_IN_WORDS:
+        passage.tables[1:1] = terms.table()
+    passage.checks = checks_of(model)
+    passage.methods = terms.methods() | passage.methods
+    return passage
+
+
+@dataclass
+class Terms:
+    """What a test, a comparison of models, or both, found about each term."""
+
+    model: LinearModel
+    test: TermTests | None
+    comparison: ModelComparison | None
+
+    @property
+    def design(self) -> Design:
+        return self.model._fitted
+
+    @property
+    def alpha(self) -> float:
+        return self.test.alpha if self.test else 0.05
+
+    @cached_property
+    def logs(self) -> dict[Term, float]:
+        """The one Bayes factor of each term that was weighed."""
+        if not self.comparison:
+            return {}
+        return dict(zip(self.comparison._tested, self.comparison._inclusions[:, 3], strict=True))
+
+    @property
+    def factor_cells(self) -> dict[Term, str]:
+        return {term: bf_text(log_bf) for term, log_bf in self.logs.items()}
+
+    @property
+    def shown(self) -> list[Term]:
+        return self.design.fitted_terms if self.test else list(self.logs or self.design.terms)
+
+    def is_clear(self, term: Term) -> bool:
+        if self.test:
+            return self.model._f_tests.each[term].p < self.alpha
+        return self.logs.get(term, 0) > log(3)
+
+    def sentences(self) -> list[str]:
+        told = self.shown
+        if len(told) > _MOST_IN_WORDS:
+            mains = [term for term in told if len(term) == 1]
+            told = [term for term in told if self.is_clear(term) or term == mains[0]]
+        # A reader looks first for what was found.
+        if not self.design.factors:
+            told = sorted(told, key=lambda term: (len(term), not self.is_clear(term)))
+        said = [self._sentence(term, term == told[0]) for term in told]
+        if (rest := [term for term in self.shown if term not in told]) and self.test:
+            least = apa.p_value(min(self.model._f_tests.each[term].p for term in rest))
+            said.append(say("No other term was significant (smallest {}).", least))
+        elif rest and self.comparison:
+            said.append("No other term had a Bayes factor above 3.")
+        return said
+
+    def _sentence(self, term: Term, is_first: bool) -> str:
+        model, test, is_clear = self.model, self.model._f_tests.each[term], self.is_clear(term)
+        is_slope = self.design.covariates_in(term) == term
+        name, doubt = f"effect of {term_words(term)}", ""
+        if len(term) > 1:
+            clause = self._interaction(term)
+            doubt = "a significant interaction" if self.test and is_clear else ""
+        elif is_slope:
+            clause = went_with(model.effect(*term).value, term[0], model.outcome)
+            if len(self.design.terms) > 1 and is_first:
+                clause += ", with the other terms taken into account"
+            doubt = "but not significantly so" if self.test and not is_clear else ""
+        else:
+            clause = effects.of_means(model.means(term[0]))
+            if self.test:
+                doubt = (
+                    f"a significant {name}" if is_clear else f"but the {name} was not significant"
+                )
+        if is_first and not self.test and self.comparison:
+            clause = "In this sample, " + opening_lower(clause)
+        numbers = []
+        if is_slope and not self.design.within:
+            numbers = regression.slope_numbers(model.effect(":".join(term)), self.test)
+        elif self.test:
+            df = test.epsilon * test.df1, test.epsilon * test.df2
+            numbers = [apa.statistic("F", test.f, df), apa.p_value(test.p)]
+            numbers.append(
+                f"partial η² = {apa.share(test.squares / (test.squares + test.error_squares))}"
+            )
+        if term in self.logs:
+            log_bf = self.logs[term]
+            claim = "a slope" if is_slope and len(term) == 1 else "an effect"
+            claim = "an interaction" if len(term) > 1 else claim
+            numbers.append(
+                say("{} = {} ({})", self._symbol, bf_text(log_bf), evidence(log_bf, claim))
+            )
+        return joined([clause, doubt, *numbers], ", ") + "."
+
+    def _interaction(self, term: Term) -> str:
+        if self.test and not self.is_clear(term):
+            return f"The {term_words(term)} interaction was not significant"
+        if not self.is_clear(term):
+            return (
+                f"The {term_words(term)} interaction was not clearly supported"
+                if self.logs
+                else f"The model had a {term_words(term)} interaction"
+            )
+        first, *others = self.design.covariates_in(term) + self._in_comparing_order(term)
+        kind = "slope" if first in self.design.covariates else "effect"
+        together = " together" if others[1:] else ""
+        return f"The {kind} of {first} depended on {apa.series(others)}{together}"
+
+    def _in_comparing_order(self, term: Term) -> Term:
+        """A term's factors. That with the fewest levels is compared at each level of the rest."""
+        factors = [self.design.factors[name] for name in term if name in self.design.factors]
+        return tuple(f.name for f in sorted(factors, key=lambda f: (len(f.levels), f.within)))
+
+    @property
+    def _symbol(self) -> str:
+        return say("*BF*~incl~") if len(self.logs) > 1 else say("*BF*~10~")
+
+    def follow_ups(self, passage: Passage) -> list[str]:
+        """For each clear term that no clear interaction qualifies, and for a lone factor."""
+        design, said = self.design, []
+        clear = [term for term in design.factor_terms if term in self.shown and self.is_clear(term)]
+        is_asked = self.test or self.comparison
+        for term in design.factor_terms if len(design.factors) == 1 and is_asked else clear:
+            first, *others = self._in_comparing_order(term)
+            is_qualified = any(set(term) < set(other) for other in clear)
+            if is_qualified or (not others and len(design.factors[first].levels) == 2):
+                continue
+            factors = [design.factors[name] for name in others]
+            places = [dict(zip(others, cell, strict=True)) for cell in cells_of(factors)]
+            parts = [
+                Part(self.model.means(first, at=at), label, at)
+                for label, at in zip(cell_names(design, factors), places, strict=True)
+            ]
+            said.append(follow_ups(parts, passage, self.test, bool(self.comparison)))
+        return said
+
+    def other_priors(self) -> str:
+        if not self.comparison:
+            return ""
+        others = dict(zip(self.logs, self.comparison.by_width([0.5, 2]).to_numpy().T, strict=True))
+        changed = [
+            f"{' and '.join(map(bf_text, logs))} for {term_words(term)}"
+            for term, logs in others.items()
+            if conclusions_differ([*logs, self.logs[term]])
+        ]
+        if not changed:
+            return "Priors half and twice as wide took no Bayes factor across 3 or 1/3."
+        return (
+            f"Priors half and twice as wide gave {'; '.join(changed)}, so there the conclusion "
+            "depends on the prior."
+        )
+
+    def table(self) -> list[Table]:
+        columns = ["F", "df1", "df2", "p", "partial_eta_squared"] if self.test else []
+        rows = []
+        for term in self.shown:
+            test = self.model._f_tests.each[term]
+            row = [
+                f"{test.f:.2f}",
+                *(apa.df_text(test.epsilon * df) for df in (test.df1, test.df2)),
+            ]
+            row += [p_cell(test.p), apa.share(test.squares / (test.squares + test.error_squares))]
+            factor = [self.factor_cells.get(term, "—")] if self.logs else []
+            rows.append([term_words(term), *row[: len(columns)], *factor])
+        headings = ["Term", *(STATISTICS[name].heading for name in columns)]
+        headings += [self._symbol] if self.logs else []
+        return tables_of(f"Tests of Each Term for {self.model.outcome}", headings, rows)
+
+    def methods(self) -> dict[object, str]:
+        design, test, comparison = self.design, self.test, self.comparison
+        between, within = ([f.name for f in some] for some in (design.between, design.within))
+        who = apa.count(design.n, "person", "people") if within else apa.count(design.n, "case")
+        parts = [f"{apa.series(between)} between people"] if between and within else []
+        parts += [f"{apa.series(within)} within people"] if within else []
+        having = f", with {apa.series(parts)}" if parts else ""
+        if len(design.factors) > 1:
+            sizes = " × ".join(f"{len(f.levels)} ({name})" for name, f in design.factors.items())
+            having = f" in a {sizes} design{having}"
+        methods: dict[object, str] = {}
+        if test:
+            alpha = apa.alpha_level(test.alpha)
+            methods["model"] = say("{} ({}) was fitted to {}{}.", test.method, alpha, who, having)
+            if test._corrected:
+                source = cite("Greenhouse & Geisser, 1959")
+                shares = {
+                    term_words(t): design.errors.epsilon(turn) for t, turn in design.strata.items()
+                }
+                each = apa.series(f"ε = {apa.share(e)} for {t}" for t, e in shares.items() if e < 1)
+                methods["sphericity"] = say(
+                    "The *df* are corrected for sphericity {}, with {}.", source, each
+                )
+        else:
+            methods["model"] = f"A linear model was fitted to {who}{having}{self.model._spreads}."
+        if design.interactions:
+            methods["centring"] = (
+                "Predictors were centred, so each part of a product is its effect where the other "
+                "is average."
+            )
+        if comparison:
+            methods["models"] = _comparison_method(comparison)
+            methods["labels"] = labels_method()
+        return methods
+
+
+def _comparison_method(comparison: ModelComparison) -> str:
+    design = comparison.model._fitted
+    held = apa.series(map(term_words, compress(design.terms, comparison.has[0])))
+    source = cite("Rouder et al., 2012" if design.factors else "Liang et al., 2008")
+    scales = f"default priors of scale {comparison.scales.words(design)}"
+    both = f", with {held} in every model" if held else ""
+    weights = "each was" if comparison.model_prior == "uniform" else "each number of terms was"
+    weights += " equally likely beforehand"
+    if len(comparison.has) == 2:
+        return say("The Bayes factor {} had {}{}.", source, scales, both)
+    return say(
+        "Each term's inclusion Bayes factor {} compares matched models, which differ only in that "
+        "term{}. The {} had {}, and {}{}.",
+        *(source, " and lack its interactions" if any(t[1:] for t in design.terms) else ""),
+        *(apa.count(len(comparison.has), "model"), scales, weights, both),
+    )

@@ -1,0 +1,248 @@
+"""The clause that opens a paragraph: who was higher, with their descriptives in brackets.
+
+It has no full stop, because a test and an effect size follow it.
+"""
+
+from functools import singledispatch
+
+import numpy as np
+from scipy.special import betaincinv
+
+from bayeslab.arrays import Floats
+from bayeslab.formatting import level_text, rounded, to_precision
+from bayeslab.inference.magnitude.athlete import OnePerson
+from bayeslab.inference.many_studies.joint import Margin
+from bayeslab.paper import effects
+from bayeslab.paper.names import compared, higher, level_names, mean_of, went_with
+from bayeslab.prose import apa
+from bayeslab.prose.paragraph import aside, joined, say
+from bayeslab.studies.base import Model, Study
+from bayeslab.studies.binomial import Binomial
+from bayeslab.studies.correlation import Correlation
+from bayeslab.studies.counts import Counts
+from bayeslab.studies.estimate import Estimate
+from bayeslab.studies.kendall import Kendall
+from bayeslab.studies.one_group import OneGroup, Paired
+from bayeslab.studies.ranks import Ranks
+from bayeslab.studies.ratios import Ratio
+from bayeslab.studies.record import Record
+from bayeslab.studies.several_means import Means
+from bayeslab.studies.signed_ranks import SignedRanks
+from bayeslab.studies.trials import Trial
+from bayeslab.studies.two_group_ranks import TwoGroupRanks
+from bayeslab.studies.two_groups import TwoGroups
+from bayeslab.studies.two_rates import TwoRates
+
+
+@singledispatch
+def opening(study: Record, null: float | None = None) -> str:
+    """`null` is the value that stands for no effect, if the analysis moved it."""
+    return ""
+
+
+@opening.register
+def _any_study(study: Study, null: float | None = None) -> str:
+    null = study.null_value if null is None else null
+    side = higher(study.observed - null, "above", "below") if study.observed != null else "at"
+    subject = study._effect_name if isinstance(study, Estimate) else study._subject
+    return say("The estimate of {} lay {} {:n}", subject, side, rounded(study._shown(null)))
+
+
+@opening.register
+def _margin(study: Margin, null: float | None = None) -> str:
+    return ""  # It has a likelihood, and no one observed value.
+
+
+@opening.register
+def _estimate(study: Estimate, null: float | None = None) -> str:
+    if not null:
+        match study._parent:
+            case Trial() as trial:
+                return effects.of_trial(trial)
+            case OnePerson() as person:
+                return _one_person(person)
+            case Study() as parent:
+                return opening(parent)
+        if study._about:
+            return effects.of_contrast(study)
+    return _any_study(study, null)
+
+
+@opening.register
+def _two_groups(study: TwoGroups, null: float | None = None) -> str:
+    sizes = [say("*n* = {}", f"{n:,}") for n in (study.n1, study.n2)]
+    numbers = [apa.mean_and_sd(*sample[:3]) for sample in study.samples] or sizes
+    names = level_names(study.names, study.grouped_by)
+    return compared(mean_of(study.outcome), study.t, *_with_asides(names, numbers))
+
+
+@opening.register
+def _one_group(study: OneGroup, null: float | None = None) -> str:
+    size = say("*n* = {}", f"{study.n:,}")
+    numbers = apa.mean_and_sd(*study.samples[0][:3]) if study.samples else size
+    side = f"{higher(study.t)} than" if study.t else "equal to"
+    value = say("{:n}", f"{study.null:g}") if study.samples else "its null value"
+    return say("{}{} was {} {}", mean_of(study.outcome), aside(numbers), side, value)
+
+
+@opening.register
+def _pairs(study: Paired, null: float | None = None) -> str:
+    names = level_names(study.names, study.grouped_by, "condition")
+    if study._scores:
+        names = _with_asides(names, [*map(effects.described, study._scores.columns.values())])
+    clause = compared(mean_of(study.outcome), study.t, *names)
+    clause += f" in {apa.count(study.n, 'pair')} of scores"
+    if not study.samples:
+        return clause
+    return clause + aside("difference: " + apa.mean_and_sd(*study.samples[0][:2]))
+
+
+@opening.register
+def _correlation(study: Correlation | Kendall, null: float | None = None) -> str:
+    names: list[str] = list(study._scores.columns if study._scores else ("first", "second"))
+    if names == ["first", "second"]:
+        names = ["scores on one measure", "scores on the other"]
+    if study._scores and not study.levels:
+        describe = effects.described if isinstance(study, Correlation) else _median
+        names = _with_asides(names, [*map(describe, study._scores.columns.values())])
+    return went_with(study.observed, *names) + f" across {apa.count(study.n, 'case')}"
+
+
+@opening.register
+def _ranks(study: TwoGroupRanks, null: float | None = None) -> str:
+    names = level_names(list(study.scores.columns), study.grouped_by)
+    each = _with_asides(names, [_median_and_n(study, x) for x in study.scores.columns.values()])
+    return compared(_ranks_of(study), study.superiority - 0.5, *each, verb="were")
+
+
+@opening.register
+def _signed_ranks(study: SignedRanks, null: float | None = None) -> str:
+    above, below = study._blocks.sum(axis=0)
+    signs = aside(f"{above:,} higher, {below:,} lower, and {study._zeros:,} tied")
+    columns = list(study.scores.columns.values())
+    if not study._is_paired:
+        subject = f"Values of {study.outcome}" if study.outcome else "The scores"
+        side = f"more often {higher(above - below, 'above', 'below')}"
+        return say(
+            "{}{} lay {} {:n}{}",
+            *(subject, aside(_median_and_n(study, columns[0]))),
+            side if above != below else "as often above as below",
+            *(study._named(study.scores.null or 0), signs),
+        )
+    names = level_names(list(study.scores.columns), study.grouped_by, "condition")
+    if len(answers := np.unique(columns)) == 2:
+        counts = [_count_words(np.sum(x == answers[1]), len(x)) for x in columns]
+        subject = _share_of(study._named(answers[1]), study.outcome)
+        return (
+            compared(subject, above - below, *_with_asides(names, counts)) + " in the same people"
+        )
+    each = _with_asides(names, [say("*Mdn* = {:n}", study._median(x)) for x in columns])
+    clause = compared(_ranks_of(study), study.rank_biserial, *each, verb="were")
+    return clause + f" in {apa.count(study._size, 'pair')} of scores" + signs
+
+
+@opening.register
+def _one_rate(study: Binomial, null: float | None = None) -> str:
+    null = study.null_value if null is None else null
+    side = f"{higher(study.observed - null)} than" if study.observed != null else "equal to"
+    seen = aside(_count_words(study.successes, study.trials))
+    return say("{}{} was {} {}", _rate_of(study), seen, side, effects.share(null))
+
+
+@opening.register
+def _two_rates(study: TwoRates, null: float | None = None) -> str:
+    counts = [_count_words(one.successes, one.trials) for one in (study.first, study.second)]
+    each = _with_asides(level_names(study.names, study.grouped_by), counts)
+    return compared(_rate_of(study), study.observed, *each)
+
+
+@opening.register
+def _counts(study: Counts, null: float | None = None) -> str:
+    """It speaks of the answer that strays furthest from what the null hypothesis expects."""
+    table, expected = study.table, study.expected
+    strays = ((table - expected) ** 2 / expected).sum()
+    answer = table.columns[0] if table.shape[1] == 2 else strays.idxmax()
+    answer = next((one for one in table if table.shape[1] == 2 and one.lower() == "yes"), answer)
+    subject, totals = _share_of(apa.quoted(answer), study.outcome), table.sum(axis=1)
+    counts = [*map(_count_words, table[answer], totals)]
+    if len(table) == 1:
+        seen, usual = (one[answer].iloc[0] / study.n for one in (table, expected))
+        side = f"{higher(seen - usual)} than" if not np.isclose(seen, usual) else "equal to"
+        return say(
+            "{}{} was {} the expected {}", subject, aside(*counts), side, effects.share(usual)
+        )
+    each = _with_asides(level_names(list(table.index), study.grouped_by), counts)
+    return effects.ranged(subject, (table[answer] / totals).to_numpy(), each)
+
+
+@opening.register
+def _means(study: Means, null: float | None = None) -> str:
+    return effects.of_means(study)
+
+
+def effect_size(study: Study | Model, level: float | None) -> str:
+    """What follows the test, with its confidence interval if there is a `level`."""
+    match study:
+        case Margin():
+            return ""
+        case Binomial() if level:  # Clopper and Pearson's.
+            k, n, tail = study.successes, study.trials, (1 - level) / 2
+            low = betaincinv(k, n - k + 1, tail) if k else 0
+            high = betaincinv(k + 1, n - k, 1 - tail) if k < n else 1
+            return f"{level_text(level)} CI [{effects.share(low)}, {effects.share(high)}]"
+        case Binomial():
+            return ""
+        case TwoRates():
+            return Ratio.from_counts(study.first, study.second, of="odds")._effect_size(level)
+        case SignedRanks() if not study._is_paired or len(study._blocks) == 1:
+            return study._effect_size(level)
+        case TwoGroupRanks() | SignedRanks():
+            biserial = say("rank-biserial *r* = {:n}", apa.share(study.rank_biserial))
+            return joined([biserial, study._effect_size(level)], ", ")
+        case Estimate() if type(study) is Estimate and study._parent:
+            return effects.size_of(study, level)
+    return study._effect_size(level)
+
+
+def _one_person(person: OnePerson) -> str:
+    before, after, error = person
+    first, second = (
+        say("{:n} ({})", to_precision(tests.mean(), error), apa.count(len(tests), "test"))
+        for tests in (before, after)
+    )
+    return say(
+        "One person's {}score {} from {} to {}, with a typical error of {}",
+        "mean " if len(before) + len(after) > 2 else "",
+        higher(after.mean() - before.mean(), "rose", "fell")
+        if after.mean() != before.mean()
+        else "went",
+        *(first, second, rounded(error)),
+    )
+
+
+def _with_asides(names: list[str], numbers: list) -> list[str]:
+    return [name + aside(text) for name, text in zip(names, numbers, strict=True)]
+
+
+def _median(scores: Floats) -> str:
+    return say("*Mdn* = {:n}", rounded(np.median(scores), 4))
+
+
+def _median_and_n(study: Ranks, scores: Floats) -> str:
+    return say("*Mdn* = {:n}, *n* = {}", study._median(scores), f"{len(scores):,}")
+
+
+def _ranks_of(study: Ranks) -> str:
+    return f"Ranks of {study.outcome}" if study.outcome else "The ranks"
+
+
+def _rate_of(study: Binomial | TwoRates) -> str:
+    return _share_of(apa.quoted(study.success) if study.success else "successes", study.outcome)
+
+
+def _share_of(answer: str, outcome: str) -> str:
+    return f"The share of {answer}" + (f" in {outcome}" if outcome else "")
+
+
+def _count_words(some: int, total: int) -> str:
+    return f"{int(some):,} of {int(total):,}, {effects.share(some / total)}"

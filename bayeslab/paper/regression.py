@@ -1,0 +1,169 @@
+"""What a journal prints for a regression: its fit, its blocks, its coefficients and its slopes."""
+
+from collections.abc import Mapping
+from itertools import compress
+
+import numpy as np
+
+from bayeslab.formatting import interval_text, level_text, rounded, to_precision
+from bayeslab.inference.classical.significance import SignificanceTest, significance_test
+from bayeslab.inference.factors.wording import bf_text
+from bayeslab.inference.models.compare import ModelComparison
+from bayeslab.paper import effects
+from bayeslab.paper.names import cell_names, higher
+from bayeslab.paper.passage import Passage, Table, tables_of
+from bayeslab.paper.schools import evidence
+from bayeslab.prose import apa
+from bayeslab.prose.paragraph import joined, say
+from bayeslab.prose.tables import p_cell
+from bayeslab.studies.estimate import Estimate
+from bayeslab.studies.linear.design import Term, term_name, term_words
+from bayeslab.studies.linear.f_tests import FTest
+from bayeslab.studies.linear.model import LinearModel
+
+_R2, _CHANGE = say("*R*²"), say("Δ*R*²")
+_MOST_SIMPLE_SLOPES = 6
+
+
+def slope_numbers(slope: Estimate, test: SignificanceTest | None) -> list[str]:
+    """b with its interval, and β; then t and p, if the model was tested."""
+    size = effects.size_of(slope, 1 - test.alpha if test else 0.95)
+    if not test:
+        return [size]
+    own = significance_test(slope)
+    return [size, apa.statistic("t", own.statistic, own.df), apa.p_value(own.p)]
+
+
+def fit(
+    model: LinearModel,
+    test: SignificanceTest | None,
+    comparison: ModelComparison | None,
+    passage: Passage,
+) -> str:
+    """How much of the variance the model explains, and what a second block of predictors adds."""
+    design = model._fitted
+    if design.within:
+        return ""
+    first = list(compress(design.terms, comparison.has[0])) if comparison else []
+    added = [term for term in design.terms if term not in first]
+    if comparison and first and any(map(design.covariates_in, added)):
+        return _blocks(model, first, added, comparison.logs[-1], passage)
+    if design.factors and len(design.slope_terms) < 2:
+        return ""
+    whole = test or significance_test(model)
+    numbers = [say("{} = {}", _R2, apa.share(whole.r_squared))]
+    numbers.append(say("adjusted {} = {:n}", _R2, apa.share(whole.adjusted_r_squared)))
+    if test and len(design.terms) > 1:
+        numbers += [apa.statistic("F", test.statistic, test.df), apa.p_value(test.p)]
+    explained = f"{whole.r_squared:.0%} of the variance in {model.outcome}"
+    return say("The model accounted for {}, {}.", explained, joined(numbers, ", "))
+
+
+def _blocks(
+    model: LinearModel, first: list[Term], added: list[Term], log_bf: float, passage: Passage
+) -> str:
+    tests = model._f_tests
+    total = np.square(model._fitted.scores).sum()
+    steps = [tests.of_alone(first), tests.of_several(added)]
+    gains = [step.squares / total for step in steps]
+    names = [apa.series(map(term_words, terms)) for terms in (first, added)]
+    rows = [
+        [f"{number}. {name}", apa.share(fit, 3), apa.share(gain, 3), f"{step.f:.2f}"]
+        + [apa.df_text(step.df1), apa.df_text(step.df2), p_cell(step.p)]
+        for number, name, fit, gain, step in zip(
+            (1, 2), names, np.cumsum(gains), gains, steps, strict=True
+        )
+    ]
+    headings = ["Block", _R2, _CHANGE, say("Δ*F*"), say("*df*~1~"), say("*df*~2~"), say("*p*")]
+    note = "Each block is added to the one before it."
+    passage.tables += tables_of(f"Blocks of Predictors of {model.outcome}", headings, rows, note)
+    factor = say(", *BF*~10~ = {} ({})", bf_text(log_bf), evidence(log_bf, "adding them"))
+    return say(
+        "Alone, {} accounted for {} of the variance, {}. Adding {} raised that to {}, "
+        "{} = {}, Δ{}{}.",
+        *(names[0], f"{gains[0]:.1%}", _f_words(steps[0]), names[1], f"{sum(gains):.1%}"),
+        *(_CHANGE, apa.share(gains[1], 3), _f_words(steps[1])),
+        factor if added[1:] else "",  # A single term has had its Bayes factor already.
+    )
+
+
+def _f_words(test: FTest) -> str:
+    return say("{}, {}", apa.statistic("F", test.f, (test.df1, test.df2)), apa.p_value(test.p))
+
+
+def coefficients(model: LinearModel, alpha: float, factors: Mapping[Term, str]) -> Table:
+    """A row for each slope, and for each level of a factor against its first."""
+    design = model._fitted
+    origin = {} if design.interactions or design.factors else dict.fromkeys(design.covariates, 0)
+    intercept = model.means([], at=origin)._estimates(np.ones(1))
+    found: list[tuple[str, Term, Estimate]] = [("Intercept", (), intercept)]
+    for term in design.terms:
+        own = [design.factors[name] for name in term if name in design.factors]
+        if not own:
+            found.append((term_words(term), term, model.effect(term_name(term))))
+        elif len(own) == 1:
+            (factor,), slopes = own, design.covariates_in(term)
+            base, *names = cell_names(design, own)
+            for level, name in zip(factor.levels[1:], names, strict=True):
+                effect = model.effect(
+                    term_name(term), order={factor.name: [level, factor.levels[0]]}
+                )
+                label = (
+                    f"({name} − {base}) × {term_words(slopes)}" if slopes else f"{name} − {base}"
+                )
+                found.append((label, term if not names[1:] else (), effect))
+    rows = []
+    for label, term, effect in found:
+        test, width = significance_test(effect, alpha=alpha), 4 * effect.se
+        is_slope = term and design.covariates_in(term) == term
+        rows.append(
+            [label, to_precision(effect.value, width), to_precision(effect.se, effect.se)]
+            + [interval_text(*effect.confidence_interval(1 - alpha))]
+            + [apa.share(design.standardised(term, effect.value)) if is_slope else ""]
+            + [to_precision(test.statistic, 1), p_cell(test.p)]
+            + ([factors.get(term, "")] if factors else [])
+        )
+    headings = ["Predictor", say("*b*"), say("*SE*"), f"{level_text(1 - alpha)} CI", "β"]
+    headings += [say("*t*"), say("*p*"), *[say("*BF*~incl~")] * bool(factors)]
+    note = say("*N* = {}.", f"{design.n:,}")
+    note += "" if origin else " The intercept is the mean where every predictor is average."
+    return tables_of(f"Coefficients for Predicting {model.outcome}", headings, rows, note)[0]
+
+
+def simple_slopes(model: LinearModel, alpha: float) -> str:
+    """For each product of two terms, the slope of one at a few values of the other."""
+    design, said = model._fitted, []
+    for term in (term for term in design.slope_terms if len(term) == 2):
+        predictor = design.covariates_in(term)[0]
+        (moderator,) = set(term) - {predictor}
+        places = _typical_values(model, moderator)
+        for where, value in places.items() if len(places) <= _MOST_SIMPLE_SLOPES else ():
+            slope = model.effect(predictor, at={moderator: value})
+            test = significance_test(slope, alpha=alpha)
+            subject = f"The simple slope of {model.outcome} on {predictor}"
+            subject = subject if where == next(iter(places)) else "It"
+            clause = f"{subject} was {higher(slope.value, 'positive', 'negative')} " + where
+            doubt = "" if test.significant else "but not significantly so"
+            size = slope._replace(_symbol=say("*b*"))._effect_size(1 - alpha)
+            numbers = [size, apa.statistic("t", test.statistic, test.df), apa.p_value(test.p)]
+            said.append(joined([clause, doubt, *numbers], ", ") + ".")
+    return joined(said)
+
+
+def _typical_values(model: LinearModel, name: str) -> dict[str, object]:
+    design = model._fitted
+    if factor := design.factors.get(name):
+        names = (f"for {level}" for level in cell_names(design, [factor]))
+        return dict(zip(names, factor.levels, strict=True))
+    if len(values := np.unique(design.covariates[name])) == 2:
+        return {say("at {} = {:n}", name, rounded(value)): value for value in values}
+    mean, sd, *_ = design.samples[name]
+    sides = {
+        say("one *SD* below the mean"): -1,
+        "at the mean": 0,
+        say("one *SD* above the mean"): 1,
+    }
+    return {
+        say("{} of {} ({:n})", side, name, to_precision(mean + steps * sd, sd)): mean + steps * sd
+        for side, steps in sides.items()
+    }

@@ -1,1 +1,0 @@
-"""Results, tables and figures as a Word file in APA style."""
