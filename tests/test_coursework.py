@@ -1,6 +1,7 @@
 """The coursework machinery, on assignment 1: from release to marks and feedback."""
 
 import html
+import os
 import re
 import shutil
 import socket
@@ -179,14 +180,20 @@ def test_each_bad_submission_is_named_and_has_no_marks(marked, capsys):
     (marked.submitted / "partly" / "second.ipynb").touch()
     nbformat.write(nbformat.v4.new_notebook(), marked.submitted / "blank" / "my work (1).ipynb")
     (marked.submitted / "copier" / "my work (1).ipynb").unlink()
-    (marked.submitted / "007" / "a.ipynb").symlink_to(marked.source / marked.file_name)
     (marked.submitted / "rihgt").mkdir()
-    with pytest.raises(SystemExit, match="6 could not be marked"):
+    with pytest.raises(SystemExit, match="5 could not be marked"):
         step(marked, "mark", "--no-sandbox")
     said = capsys.readouterr().out
-    for words in ["damaged", "holds 2", "holds 0", "answer cells", "a link", "rihgt: NOT MARKED"]:
+    for words in ["damaged", "holds 2", "holds 0", "answer cells", "rihgt: NOT MARKED"]:
         assert words in said
     assert set(marks(marked).values()) == {",,,,no marked work"}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="On Windows, only an administrator can make a link.")
+def test_a_link_to_the_solutions_is_not_read(marked):
+    (marked.submitted / "007" / "a.ipynb").symlink_to(marked.source / marked.file_name)
+    with pytest.raises(ValueError, match="a link"):
+        read_submission(marked.submitted / "007")
 
 
 def test_answers_survive_an_editor_that_drops_metadata_and_cells(marked):

@@ -76,7 +76,7 @@ def test_the_curves_mark_the_result():
     assert dots(bl.plot.robustness(SLEEP))[-1] == approx((0.5**0.5, np.log(17.25888)))
     assert dots(bl.plot.sequential(bl.OneGroup(X))) == [approx((30, log_bf(bl.OneGroup(X))))]
     overflowing = bl.plot.robustness(bl.OneGroup.from_t(60, 2000))
-    assert "chosen: 1.09 × 10⁴⁴⁵" in [text.get_text() for text in overflowing.texts]
+    assert "chosen: 1.09 × 10⁴⁴⁵" in [t.get_text().replace("\n", " ") for t in overflowing.texts]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -38,6 +39,8 @@ def python(folder, *arguments, path):
 
 @pytest.fixture
 def remote(tmp_path, monkeypatch):
+    if not shutil.which("git"):
+        pytest.skip("Publishing needs git, which is not on the PATH.")
     (tmp_path / "gitconfig").write_text("[user]\nname = Lecturer\nemail = lecturer@example.org\n")
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
     monkeypatch.setenv("GIT_ALLOW_PROTOCOL", "file")
@@ -201,6 +204,7 @@ def test_what_cannot_be_shown_to_students_is_no_address(address):
     assert "secret" not in str(error.value)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="The cluster runs Linux.")
 def test_the_clusters_values_hand_out_the_course(tmp_path):
     values = yaml.safe_load((Path(__file__).parents[1] / "binder/hub-values.yaml").read_text())
     user = values["singleuser"]

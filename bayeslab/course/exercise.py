@@ -105,7 +105,8 @@ class NumberExercise(Exercise):
         margin, asked = self._margin(key), _DECIMALS[self.decimals]
         if np.all((key > 0) & (key < 1)) and rounds_to(key, given / 100, self.decimals, margin):
             return "That looks like a percentage. Divide it by 100."
-        if rounds_to(key, given.round(self.decimals), self.decimals, margin):
+        either_way = ((given + nudge).round(self.decimals) for nudge in (-1e-9, 1e-9))  # For a tie.
+        if all(rounds_to(key, shorter, self.decimals, margin) for shorter in either_way):
             return (
                 "That is close, but its last digits are off. Check each step. If your method "
                 f"is approximate, round your answer to {asked}."

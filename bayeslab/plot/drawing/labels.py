@@ -51,7 +51,7 @@ def label_peaks(ax: Axes, labels: Sequence[Label], *, threads: bool = True) -> N
 
     foot = 0.92
     if sum(map(width, texts)) > _MOST_SHRINKING:  # Two lines are better than tiny letters.
-        texts, foot = ["\n".join(text.rsplit(" ", 1)) for text in texts], 0.86
+        texts, foot = [*map(_on_two_lines, texts)], 0.86
     widths = np.array([*map(width, texts)])
     shrink = min(1.0, 1 / widths.sum()) if labels else 1.0
     places = _spread(points[:, 0], widths * shrink)
@@ -79,6 +79,10 @@ def label_ends(ax: Axes, labels: Sequence[Label]) -> None:
 def shortened(text: str, most: int = _LONGEST) -> str:
     """Text that is cut off, with an ellipsis, if it has more than `most` letters."""
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def _on_two_lines(text: str) -> str:
+    return text.replace(": ", ":\n", 1) if ": " in text else "\n".join(text.rsplit(" ", 1))
 
 
 def _in_axes_units(ax: Axes, labels: Sequence[Label]) -> Floats:
