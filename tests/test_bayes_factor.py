@@ -168,14 +168,16 @@ def test_words_name_the_strength_and_the_winner(bf, jeffreys, kass_raftery):
     assert bl.bayes_factor(study, high, low).words() == f"{jeffreys} evidence for H₁ over H₀"
     reverse = bl.bayes_factor(study, low, high)
     assert reverse.words("kass-raftery") == f"{kass_raftery} evidence for H₀ over H₁"
-    assert f"as likely under H₀ as under H₁ (BF₀₁ = {bf})" in reverse.report()
+    assert f"as likely without the predicted difference as with one (BF₀₁ = {bf})" in (
+        reverse.report()
+    )
 
 
 def test_ties_impossible_data_and_prior_odds():
     assert bl.bayes_factor(bl.Binomial(0, 1)).words().startswith("no evidence either way")
     refuted = bl.bayes_factor(bl.Binomial(9, 10), h0=bl.Point(1))
     assert refuted.posterior_probability(0.001) == 1
-    assert "impossible under H₀" in refuted.report()
+    assert "impossible without a true difference" in refuted.report()
     fourfold = bl.bayes_factor(bl.Binomial(2, 2), bl.Point(1))
     assert fourfold.posterior_probability(prior_odds=1 / 8) == approx(1 / 3)
 

@@ -28,7 +28,7 @@ def test_reference_values(case):
 
 
 def test_the_broken_glass():
-    assert "χ²(2) = 7.78, p = .020" in bl.significance_test(GLASS).report()
+    assert "χ²(2, N = 150) = 7.78, p = .020" in bl.significance_test(GLASS).report()
     line = GLASS.rates(0.9).table.loc["smashed", "yes"]
     assert line["median"] == pytest.approx(stats.beta(17, 35).median())
     assert np.diff(stats.beta(17, 35).cdf([line.low, line.high])) == pytest.approx(0.9)

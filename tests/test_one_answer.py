@@ -112,7 +112,7 @@ def test_a_direction_and_a_width_agree_too(side):
     study, effect = bl.TwoGroups.from_table(table, "y", "a"), r.model_of(table).effect("a")
     ours, theirs = (bl.bayes_factor(one, alternative=side) for one in (effect, study))
     assert ours.log_bf10 == approx(theirs.log_bf10)
-    assert ours.report().split("With a prior")[1] == theirs.report().split("With a prior")[1]
+    assert ours._with_other_priors() == approx(theirs._with_other_priors())
     assert bl.verdicts(effect, 0.1, alternative=side).bayes_factor.log_bf10 == ours.log_bf10
 
 

@@ -161,9 +161,9 @@ def test_plans_are_a_table_that_can_justify_itself():
     assert isinstance(plans, pd.DataFrame) and type(plans[["n"]]) is pd.DataFrame
     assert plans.n.tolist() == [64, 120, 101, 196, 137]
     assert pickle.loads(pickle.dumps(plans)).report() == plans.report()
-    assert (
-        "120 people in each group (240 in all), the chance of BF₁₀ above 10 is 80%"
-        in plans.report()
+    assert plans.report().startswith(
+        "The study needs 120 people in each group (240 in all) for the chance of a Bayes factor "
+        "(BF₁₀) above 10 to be 80%."
     )
     document = docx.Document(io.BytesIO(report_bytes(plans, plans.report("significance test"))))
     text = " ".join(paragraph.text for paragraph in document.paragraphs)

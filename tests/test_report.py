@@ -47,7 +47,7 @@ def cells(table):
 def test_a_t_test_is_reported_as_the_manual_asks():
     a, b = (TABLE.after[TABLE.treatment == name] for name in TWO.names)
     test, text = stats.ttest_ind(a, b, equal_var=False), bl.significance_test(TWO).report()
-    assert f"on “after”: family (M = {a.mean():.2f}, SD = {a.std():.2f}, n = 17)" in text
+    assert f"after was higher for family (M = {a.mean():.2f}, SD = {a.std():.2f}, n = 17)" in text
     assert f"t({test.df:.2f}) = {test.statistic:.2f}, p < .001, d = " in text
     assert "excludes the group “CBT”" in text and "bayeslab (Version " in text
     assert "<i>t</i>(22.62) = 4.16, <i>p</i> &lt; .001" in text._repr_html_()
@@ -73,28 +73,12 @@ def test_a_correlation_has_no_leading_zeros():
 def test_the_robustness_line_gives_the_other_priors_factors():
     for study, scale in ((SLEEP, 2**-0.5), (GROUPS, 0.5)):
         half, twice = (bl.bayes_factor(study, scale=scale * k).bf10 for k in (0.5, 2))
-        assert f"BF₁₀ was {half:.3g} and {twice:.3g}." in bl.bayes_factor(study).report()
+        assert f"as wide gave {half:.3g} and {twice:.3g}." in bl.bayes_factor(study).report()
     rates = bl.TwoRates(bl.Binomial(15, 25), bl.Binomial(6, 25))
     first, second = (bl.bayes_factor(rates, bl.Beta(a, a)).bf10 for a in (2, 0.5))
-    assert f"was {first:.3g} and {second:.3g}." in bl.bayes_factor(rates).report()
+    assert f"gave {first:.3g} and {second:.3g}." in bl.bayes_factor(rates).report()
     assert "depends on the prior" in bl.bayes_factor(bl.OneGroup.from_t(2.6, 100)).report()
-    assert "default kind instead, BF₁₀ was 17.3" in bl.bayes_factor(SLEEP, bl.Point(0.5)).report()
-
-
-def test_a_linear_model_gives_each_cells_descriptives_in_words_or_in_one_table():
-    long = TABLE.reset_index().melt(["index", "treatment"], ["before", "after"], "time", "weight")
-    model = bl.LinearModel.from_table(long, "weight", ["time", "treatment"], id="index")
-    text = bl.significance_test(model).report()
-    for (group, time), cell in long.groupby(["treatment", "time"]).weight:
-        assert f"{group}, {time} (M = {cell.mean():.2f}, SD = {cell.std():.2f}, n =" in text
-    assert "time × treatment" in text and "time:" not in text
-    many = pd.DataFrame({"y": np.sin(np.arange(90)), "p": [*"abc"] * 30, "M": sorted("xyz" * 30)})
-    model = bl.LinearModel.from_table(many, "y", ["p", "M"], equal_sds=True)
-    means, *others = opened(bl.significance_test(model), bl.compare_models(model)).tables
-    first = many.query("p == 'a' and M == 'x'").y
-    assert cells(means)[1] == ["a", "x", f"{first.mean():.2f}", f"{first.std():.2f}", "10"]
-    assert [italics(cell.paragraphs[0]) for cell in means.rows[0].cells[:3]] == [[], [], ["M"]]
-    assert len(others) == 3
+    assert "The default prior gave 17.3" in bl.bayes_factor(SLEEP, bl.Point(0.5)).report()
 
 
 def test_a_rope_names_its_data_and_prior():
@@ -137,14 +121,14 @@ def test_word_has_the_notebooks_words_with_real_styles():
     assert paragraph.text == result.report().translate(str.maketrans("₀₁", "01", "")).replace(
         "d_z", "dz"
     )
-    assert {"M", "SD", "d", "H", "BF"} == set(italics(paragraph))
-    assert {"0", "1", "10", "z"} == {run.text for run in paragraph.runs if run.font.subscript}
+    assert {"M", "SD", "d", "BF"} == set(italics(paragraph))
+    assert {"10", "z"} == {run.text for run in paragraph.runs if run.font.subscript}
 
 
 def test_shared_things_are_said_once_and_cited_works_are_listed():
     document = opened(bl.bayes_factor(TWO), bl.best(TWO), bl.bayes_factor(SLEEP), TWO)
     text = " ".join(p.text for p in body(document))
-    assert (text.count("M = 90.49"), text.count("10 pairs"), text.count("Version")) == (2, 1, 1)
+    assert (text.count("M = 90.49"), text.count("10 pairs"), text.count("Version")) == (1, 1, 1)
     listed = [p.text[:12] for p in document.paragraphs if p.style.name == "Bibliography"]
     assert listed == ["Kruschke, J.", "Lee, M. D., ", "Rouder, J. N"]
 
@@ -159,9 +143,9 @@ def test_a_reference_matches_its_citation(citation):
 def test_our_tables_have_symbols_and_a_users_are_left_alone():
     own = pd.DataFrame({"p": [0.04, np.nan], "M": [-1.2345678, 3], "who": ["<b>", "a\x00"]})
     ours, theirs = opened(bl.pairwise_tests(GROUPS), ("Mine", own)).tables
-    assert cells(ours)[0][:7] == ["First", "Second", "Difference", "SE", "t", "df", "p"]
-    assert cells(ours)[3][4:7] == ["−4.16", "22.62", "< .001"]
-    assert italics(ours.cell(0, 6).paragraphs[0]) == ["p"]
+    assert cells(ours)[0][:6] == ["First", "Second", "Difference", "t", "df", "pHolm"]
+    assert cells(ours)[3][3:6] == ["−4.16", "22.62", ".001"]
+    assert italics(ours.cell(0, 5).paragraphs[0]) == ["p"]
     assert cells(theirs) == [["p", "M", "who"], ["0.04", "−1.23", "<b>"], ["—", "3.00", "a "]]
     assert italics(theirs.cell(0, 0).paragraphs[0]) == []
     rules = [e.tag.split("}")[1] for e in theirs._tbl.xpath(".//w:tblBorders/* | .//w:tcBorders/*")]

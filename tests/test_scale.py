@@ -63,7 +63,7 @@ def test_items_that_run_against_the_rest_are_named_and_reversed():
     assert "'Q3' (r = -" in stop_of(TEN, CLEAN).finding
     for wrong in ([], ["Q3"], ["Q1", *TURNED]):
         assert following("reverse=", TEN, CLEAN, reverse=wrong).alpha == pytest.approx(0.90433299)
-    assert "“Q3”, “Q6”, and “Q9” correlated negatively" in following("keep=", TEN, CLEAN).report()
+    assert "Q3, Q6, and Q9 correlated negatively" in following("keep=", TEN, CLEAN).report()
 
 
 def test_half_of_the_items_can_be_the_other_way_round():

@@ -42,7 +42,7 @@ def test_welchs_interval_is_named_and_right():
         stats.ttest_ind(a, b, equal_var=False).confidence_interval()
     )
     assert "Welch" in test.report()
-    assert "drug minus placebo" in test.report()
+    assert "drug minus placebo" in repr(test) and "higher for drug" in test.report()
 
 
 @given(st.floats(-6, 6), st.floats(-1000, 1000))

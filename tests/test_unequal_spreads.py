@@ -27,7 +27,8 @@ def test_lopsided_groups_get_welch_in_every_school():
     assert result.test.p == pytest.approx(welch.pvalue) == pytest.approx(0.151, abs=5e-4)
     assert result.bayes_factor.bf10 < 1.5
     assert 0 in result.rope.hdi and result.magnitude.interval[0] < 0
-    assert "Welch" in result.report() and "unequal variances" in result.report()
+    assert "Welch's t test" in result.report()
+    assert "unequal variances" in result.bayes_factor.report()
 
 
 def test_equal_sds_gives_the_pooled_numbers():

@@ -1,6 +1,7 @@
 """Four verdicts, the boundaries that summarise them, and the planning built on those."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -17,7 +18,8 @@ def test_the_sleep_data_by_every_school():
     assert result.bayes_factor.bf10 == pytest.approx(17.25888, abs=1e-4)
     assert list(result.table["claim"]) == [EFFECT] * 4
     assert result.why == "The schools agree."
-    assert result.report().count("\n") == 3
+    for words in ["p = .003", "BF₁₀ = 17.3", "null value was rejected", "very likely positive"]:
+        assert result.report().count(words) == 1
 
 
 def test_a_direction_changes_the_tests_and_not_the_estimates():
@@ -42,7 +44,9 @@ def test_other_kinds_of_study(study, threshold, prior, expected):
     result = bl.verdicts(study, threshold, prior=prior)
     assert list(result.claims.values()) == expected
     assert len(bl.plot.verdicts(result).get_yticks()) == len(expected)
-    assert f"The data ({result.study._effect_size()}) were" in result.report()
+    text = result.report()
+    assert re.search("higher|lower|above", text.split(". ")[0], re.IGNORECASE)
+    assert ("magnitude-based" in text) == (len(expected) == 4) and "The data were" in text
 
 
 def test_every_disagreement_has_a_reason_and_no_agreement_has():

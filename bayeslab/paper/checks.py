@@ -54,16 +54,15 @@ def _shape(residuals: Floats, df: int) -> str:
     sds = np.sqrt(np.square(residuals).sum(axis=0) / df)
     z = (residuals[:, sds > 0] / sds[sds > 0]).ravel()
     far = int(np.sum(np.abs(z) > _FAR_OUT))
-    outliers = say("{} lay more than {} *SD*s out", apa.count(far), _FAR_OUT)
+    many = apa.count(far, "residual") if far else "no residual"
+    outliers = say("{} lay more than {} *SD*s from 0.", many.capitalize(), _FAR_OUT)
     if not (checks := assumptions.normality(residuals)):
         skewness = f"{np.mean(z**3) / z.std() ** 3:z.2f}"
-        return say("The residuals had a skewness of {:n}, and {}.", skewness, outliers)
+        return say("The residuals had a skewness of {:n}. {}", skewness, outliers)
     fails, numbers = _worst("Shapiro–Wilk", "W", checks)
     how = "departed" if fails else "did not depart significantly"
     caution = _CAUTION if fails else ""
-    return say(
-        "The residuals {} from normality ({}){}. Of them, {}.", how, numbers, caution, outliers
-    )
+    return say("The residuals {} from normality ({}){}. {}", how, numbers, caution, outliers)
 
 
 def _spreads(residuals: Floats, groups: Integers, allowed: bool) -> str:

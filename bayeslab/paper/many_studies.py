@@ -64,6 +64,8 @@ def _meta_analysis(meta: MetaAnalysis) -> Passage:
         ),
     ]
     passage.findings = [joined(effect), joined(differences)]
+    if " minus " in meta._subject:  # Or the sign would mean nothing.
+        passage.notes.append(say("Each study gave {}.", meta._subject))
     passage.notes.append(_bias(studies.significant, len(meta.names)))
     passage.methods["meta-analysis"] = say(
         "The Bayes factors {} average over fixed-effect and random-effects models, each with and "
@@ -91,9 +93,9 @@ def _bias(significant: int, studies: int) -> str:
         ", and so many suggest that there is some" if bias_cautions(significant, studies) else ""
     )
     return say(
-        "Of the studies, {} had a two-sided *p* below .05. No correction was made for publication "
+        "{} of the studies had a two-sided *p* below .05. No correction was made for publication "
         "bias{}.",
-        *(apa.count(significant), caution),
+        *(apa.count(significant).capitalize(), caution),
     )
 
 

@@ -42,8 +42,9 @@ def model_passage(model: LinearModel, results: Sequence[Result]) -> Passage:
     if not results:
         return passage
     if len(design.slope_terms) > 1 or not design.factors:
-        passage.tables.insert(1, regression.coefficients(model, terms.alpha, terms.factor_cells))
-    if design.factors and len(terms.shown) > _MOST_IN_WORDS:
+        table = regression.coefficients(model, terms.alpha, terms.factor_cells, terms.symbol)
+        passage.tables.insert(1, table)
+    if design.factors and len(terms.shown) > _MOST_IN_WORDS and (terms.test or terms.logs):
         passage.tables[1:1] = terms.table()
     passage.checks = checks_of(model)
     passage.methods = terms.methods() | passage.methods
@@ -136,7 +137,7 @@ class Terms:
             claim = "a slope" if is_slope and len(term) == 1 else "an effect"
             claim = "an interaction" if len(term) > 1 else claim
             numbers.append(
-                say("{} = {} ({})", self._symbol, bf_text(log_bf), evidence(log_bf, claim))
+                say("{} = {} ({})", self.symbol, bf_text(log_bf), evidence(log_bf, claim))
             )
         return joined([clause, doubt, *numbers], ", ") + "."
 
@@ -160,7 +161,7 @@ class Terms:
         return tuple(f.name for f in sorted(factors, key=lambda f: (len(f.levels), f.within)))
 
     @property
-    def _symbol(self) -> str:
+    def symbol(self) -> str:
         return say("*BF*~incl~") if len(self.logs) > 1 else say("*BF*~10~")
 
     def follow_ups(self, passage: Passage) -> list[str]:
@@ -211,7 +212,7 @@ class Terms:
             factor = [self.factor_cells.get(term, "—")] if self.logs else []
             rows.append([term_words(term), *row[: len(columns)], *factor])
         headings = ["Term", *(STATISTICS[name].heading for name in columns)]
-        headings += [self._symbol] if self.logs else []
+        headings += [self.symbol] if self.logs else []
         return tables_of(f"Tests of Each Term for {self.model.outcome}", headings, rows)
 
     def methods(self) -> dict[object, str]:

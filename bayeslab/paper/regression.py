@@ -46,15 +46,18 @@ def fit(
         return ""
     first = list(compress(design.terms, comparison.has[0])) if comparison else []
     added = [term for term in design.terms if term not in first]
+    blocks = ""
     if comparison and first and any(map(design.covariates_in, added)):
-        return _blocks(model, first, added, comparison.logs[-1], passage)
-    if design.factors and len(design.slope_terms) < 2:
+        blocks = _blocks(model, first, added, comparison.logs[-1], passage)
+    elif design.factors and len(design.slope_terms) < 2:
         return ""
     whole = test or significance_test(model)
     numbers = [say("{} = {}", _R2, apa.share(whole.r_squared))]
     numbers.append(say("adjusted {} = {:n}", _R2, apa.share(whole.adjusted_r_squared)))
     if test and len(design.terms) > 1:
         numbers += [apa.statistic("F", test.statistic, test.df), apa.p_value(test.p)]
+    if blocks:
+        return blocks + say(" For the full model, {}.", joined(numbers, ", "))
     explained = f"{whole.r_squared:.0%} of the variance in {model.outcome}"
     return say("The model accounted for {}, {}.", explained, joined(numbers, ", "))
 
@@ -91,8 +94,13 @@ def _f_words(test: FTest) -> str:
     return say("{}, {}", apa.statistic("F", test.f, (test.df1, test.df2)), apa.p_value(test.p))
 
 
-def coefficients(model: LinearModel, alpha: float, factors: Mapping[Term, str]) -> Table:
-    """A row for each slope, and for each level of a factor against its first."""
+def coefficients(
+    model: LinearModel, alpha: float, factors: Mapping[Term, str], symbol: str
+) -> Table:
+    """A row for each slope, and for each level of a factor against its first.
+
+    `symbol` heads the terms' Bayes `factors`, if there are any.
+    """
     design = model._fitted
     origin = {} if design.interactions or design.factors else dict.fromkeys(design.covariates, 0)
     intercept = model.means([], at=origin)._estimates(np.ones(1))
@@ -124,7 +132,7 @@ def coefficients(model: LinearModel, alpha: float, factors: Mapping[Term, str]) 
             + ([factors.get(term, "")] if factors else [])
         )
     headings = ["Predictor", say("*b*"), say("*SE*"), f"{level_text(1 - alpha)} CI", "β"]
-    headings += [say("*t*"), say("*p*"), *[say("*BF*~incl~")] * bool(factors)]
+    headings += [say("*t*"), say("*p*"), *[symbol] * bool(factors)]
     note = say("*N* = {}.", f"{design.n:,}")
     note += "" if origin else " The intercept is the mean where every predictor is average."
     return tables_of(f"Coefficients for Predicting {model.outcome}", headings, rows, note)[0]

@@ -188,7 +188,7 @@ class Counts(Model):
         # H1 expects fairly even totals. If H0 did not, even totals would pass for an association,
         # and a few rare answers for proof that there is none.
         alike = log_flat_evidence(counts.sum(axis=0), pooled=len(counts))
-        return own, Weighed(f"{self._null}, with the prior that H₁ implies for the totals", alike)
+        return own, Weighed(f"{self._null}, with a matching prior for the totals", alike)
 
     def _overall_test(self) -> ClassicalTest:
         return self._classical

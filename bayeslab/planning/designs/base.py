@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -121,7 +120,7 @@ class TDesign(Design):
 
     def __init__(self, h1: Prior | None, evidence: float, ratio: float = 1) -> None:
         super().__init__(h1, evidence, ratio)
-        self._regions = cache(lambda n: regions_of_factors(self.log_factors(n), self.bars))
+        self._regions: dict[int, Regions] = {}  # For each n that has been tried.
 
     @abstractmethod
     def log_factors(self, n: int) -> Floats:
@@ -153,8 +152,11 @@ class TDesign(Design):
         return effect._average(chance, [self.effect_at(around(t, 1), n) for t in turns])
 
     def chances(self, effect: Distribution, n: int) -> tuple[float, float]:
+        if n not in self._regions:
+            self._regions[n] = regions_of_factors(self.log_factors(n), self.bars)
+
         def chance_of(claim: str) -> float:
-            ranges = [self._regions(n).ranges(claim, case) for case in range(len(self.weights))]
+            ranges = [self._regions[n].ranges(claim, case) for case in range(len(self.weights))]
             weights = np.repeat(self.weights, [len(one) for one in ranges])
             return self.chance_within(np.vstack(ranges), weights, effect, n)
 
