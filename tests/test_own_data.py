@@ -94,7 +94,7 @@ def test_a_fault_is_explained_and_mended_in_place():
     assert "'ill'" in explorer.current().options["doubts"][0][0]
     assert (explorer.paragraph, explorer.code) == ("", "")
     explorer.set(missing="ill; 999")
-    assert "a (M = 2.00, SD = 1.00, n = 3) and b (M = 5.50" in explorer.paragraph
+    assert "a (M = 2.00, SD = 1.00, n = 3) than for group b (M = 5.50" in explorer.paragraph
     assert "two cases with missing data" in explorer.paragraph
     run_shown_code(explorer)
 

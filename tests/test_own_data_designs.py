@@ -80,7 +80,7 @@ CASES = [
     ("a table of correlations", {"question": a.TOGETHER, "columns": FOUR[:3], "method": a.RANKS},
      r(stats.kendalltau(T.left_pre, T.right_pre))),
     ("a regression", {"question": a.PREDICT, "outcome": "left_post", "covariates": FOUR[2:]},
-     f(slope_t(T.left_post, T.right_pre, T.right_post))),
+     t(slope_t(T.left_post, T.right_pre, T.right_post))),
     ("a factorial design or ANCOVA", GROUPS | {"also_by": ["site"], "label": "grip"},
      "arm × site"),
     ("a factorial design or ANCOVA", GROUPS | {"covariates": ["left_pre"]},

@@ -96,7 +96,7 @@ def test_repeated_people_lead_to_pairs_and_to_averaging():
     assert refused(explorer) == "doubts"
     answer(explorer, "same ones")
     assert [explorer.values[name] for name in ("same", "trials")] == [a.SAME, "participant"]
-    assert "six pairs" in explorer.paragraph and "difference was -2.50" in explorer.paragraph
+    assert "six pairs" in explorer.paragraph and "difference: M = -2.50" in explorer.paragraph
     run_shown_code(explorer)
 
 
