@@ -8,7 +8,7 @@ from bayeslab.prose.paragraph import say
 from bayeslab.studies.counts import Counts
 from bayeslab.studies.groups import Groups
 from bayeslab.studies.kendall import Kendall
-from bayeslab.studies.linear.design import term_words
+from bayeslab.studies.linear.design import Design, term_words
 from bayeslab.studies.linear.model import LinearModel
 from bayeslab.studies.linear.stops import lines_words
 from bayeslab.studies.one_group import Paired
@@ -49,6 +49,18 @@ def notes_on(study: Record) -> list[str]:
     return notes
 
 
+def sample_of(design: Design) -> str:
+    """How many a model was fitted to, and which of its factors were repeated."""
+    between, within = ([f.name for f in some] for some in (design.between, design.within))
+    who = apa.count(design.n, "person", "people") if within else apa.count(design.n, "case")
+    if len(design.factors) > 1:
+        sizes = " × ".join(f"{len(f.levels)} ({name})" for name, f in design.factors.items())
+        who += f" in a {sizes} design"
+    parts = [f"{apa.series(between)} between people"] if between else []
+    parts += [f"{apa.series(within)} within people"]
+    return f"{who}, with {apa.series(parts)}" if within else who
+
+
 def design_of(study: Record, *, tested: bool = False) -> str:
     """The sentence that says how the data were taken, so that a wrong design shows.
 
@@ -59,7 +71,8 @@ def design_of(study: Record, *, tested: bool = False) -> str:
         case LinearModel():
             terms = apa.series(map(term_words, source._fitted.terms))
             held = study.adjustment and f", at {study.adjustment}"
-            return f"The estimate came from a linear model with {terms}{held}{spreads}."
+            fitted = f"The estimate came from a linear model with {terms}{held}{spreads}."
+            return f"{fitted} It was fitted to {sample_of(source._fitted)}."
         case Studies():
             spreads = " or".join(dict.fromkeys(part._spreads for part in source.parts))
             count = apa.count(len(source.errors), "independent study", "independent studies")

@@ -26,11 +26,13 @@ def _meta_analysis(meta: MetaAnalysis) -> Passage:
     logs = [meta._log_bf_with(prior) for prior in other_priors(h1, studies.batch)]
     if not any(part._spreads for part in studies.parts):  # Then the opening says it all.
         passage.methods.clear()
+    low, high = meta.mean.interval(0.95)
     effect = [
         say(
-            "Across {}, the mean effect was {}, {} = {}.",
+            "Across {}, the mean effect was {}{}, {} = {}.",
             apa.count(len(meta.names), "independent study", "independent studies"),
             higher(meta.mean.median, "positive", "negative"),
+            ", but not clearly so" if low < 0 < high else "",
             say("*d*") if meta._is_d else meta.parameter.replace("effect", "estimate"),
             _credible(meta.mean),
         ),

@@ -11,6 +11,7 @@ from bayeslab.inference.factors.wording import bf_text, conclusions_differ
 from bayeslab.inference.models.compare import ModelComparison
 from bayeslab.paper import effects, regression
 from bayeslab.paper.checks import checks_of
+from bayeslab.paper.data import sample_of
 from bayeslab.paper.follow_ups import Part, follow_ups
 from bayeslab.paper.names import cell_names, went_with
 from bayeslab.paper.passage import Passage, Table, opening_lower, tables_of
@@ -113,7 +114,13 @@ class Terms:
         elif is_slope:
             clause = went_with(model.effect(*term).value, term[0], model.outcome)
             if len(self.design.terms) > 1 and is_first:
-                clause += ", with the other terms taken into account"
+                rest = [
+                    name
+                    for name in (*self.design.factors, *self.design.covariates)
+                    if name != term[0]
+                ]
+                held = apa.series(rest) if len(rest) <= _MOST_IN_WORDS else "the other terms"
+                clause += f", with {held} taken into account"
             doubt = "but not significantly so" if self.test and not is_clear else ""
         else:
             clause = effects.of_means(model.means(term[0]))
@@ -217,18 +224,11 @@ class Terms:
 
     def methods(self) -> dict[object, str]:
         design, test, comparison = self.design, self.test, self.comparison
-        between, within = ([f.name for f in some] for some in (design.between, design.within))
-        who = apa.count(design.n, "person", "people") if within else apa.count(design.n, "case")
-        parts = [f"{apa.series(between)} between people"] if between and within else []
-        parts += [f"{apa.series(within)} within people"] if within else []
-        having = f", with {apa.series(parts)}" if parts else ""
-        if len(design.factors) > 1:
-            sizes = " × ".join(f"{len(f.levels)} ({name})" for name, f in design.factors.items())
-            having = f" in a {sizes} design{having}"
+        who = sample_of(design)
         methods: dict[object, str] = {}
         if test:
             alpha = apa.alpha_level(test.alpha)
-            methods["model"] = say("{} ({}) was fitted to {}{}.", test.method, alpha, who, having)
+            methods["model"] = say("{} ({}) was fitted to {}.", test.method, alpha, who)
             if test._corrected:
                 source = cite("Greenhouse & Geisser, 1959")
                 shares = {
@@ -239,7 +239,7 @@ class Terms:
                     "The *df* are corrected for sphericity {}, with {}.", source, each
                 )
         else:
-            methods["model"] = f"A linear model was fitted to {who}{having}{self.model._spreads}."
+            methods["model"] = f"A linear model was fitted to {who}{self.model._spreads}."
         if design.interactions:
             methods["centring"] = (
                 "Predictors were centred, so each part of a product is its effect where the other "

@@ -113,7 +113,7 @@ def checked_losses(design: Design, table: CheckedTable, *safe: Remedy) -> str:
         )
     change = _changed_answer(design, fuller, terms)
     return (
-        f"{losses}; they differ, and with their scores allowed for, {change}" if change else losses
+        f"{losses}; with the scores that they did give allowed for, {change}" if change else losses
     )
 
 
