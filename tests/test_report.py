@@ -78,7 +78,7 @@ def test_the_robustness_line_gives_the_other_priors_factors():
     first, second = (bl.bayes_factor(rates, bl.Beta(a, a)).bf10 for a in (2, 0.5))
     assert f"gave {first:.3g} and {second:.3g}." in bl.bayes_factor(rates).report()
     assert "depends on the prior" in bl.bayes_factor(bl.OneGroup.from_t(2.6, 100)).report()
-    assert "The default prior gave 17.3" in bl.bayes_factor(SLEEP, bl.Point(0.5)).report()
+    assert "The default prior gave BF₁₀ = 17.3" in bl.bayes_factor(SLEEP, bl.Point(0.5)).report()
 
 
 def test_a_rope_names_its_data_and_prior():

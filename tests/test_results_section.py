@@ -94,7 +94,7 @@ def test_nothing_is_said_or_printed_twice():
 def test_one_way_has_descriptives_follow_ups_and_checks():
     text, tables = both(bl.Groups.from_table(PLANTS, "weight", "group"))
     assert text.startswith("Mean weight was highest for treatment_2 (M = 5.53, SD = 0.44, n = 10)")
-    assert "0.87 lower for treatment_1 than for treatment_2, d = −1.35, p = .023" in text
+    assert "0.87 lower for treatment_1 than for treatment_2, t(18) = −3.01, p = .023" in text
     assert tables["group"][1] == ["control", "10", "5.03", "0.58"]
     heading, *pairs = tables["Comparison"]
     assert heading == ["Comparison", "Difference", "95% CI", "d", "pHolm", "BF10"]
@@ -153,6 +153,43 @@ def test_a_regression_in_blocks():
     assert [row[1:3] for row in tables["Block"][1:]] == [[".787", ".787"], [".820", ".033"]]
 
 
+def test_a_group_can_be_the_second_block():
+    table = SCHOOLS.assign(large=np.where(SCHOOLS.pupils_per_teacher > 17, "yes", "no"))
+    first = ["takers", "spending"]
+    model = model_of(table, "sat", "large", covariates=first, interactions=[], equal_sds=True)
+    x = np.column_stack([np.ones(50), table[first], table.large == "yes"])
+    before, after = (np.linalg.lstsq(some, table.sat)[1][0] for some in (x[:, :3], x))
+    assert f"ΔF(1, 46) = {(before - after) / after * 46:.2f}" in both(model, null=first)[0]
+
+
+def test_robust_errors_are_owned_up_to_where_they_change_a_decision():
+    rng = np.random.default_rng(12)
+    table = pd.DataFrame({"dose": rng.lognormal(size=60)})
+    table["pain"] = table.dose * rng.normal(size=60)
+    text, _ = both(model_of(table, "pain", covariates="dose"))
+    usual = bare(stats.linregress(table.dose, table.pain).pvalue, 3)
+    assert text.startswith("There was no significant association between dose and pain")
+    assert f"Ordinary errors gave the other decision for dose (p = {usual})" in text
+    assert "The Bayes factors rest on those errors too" in text
+
+
+def test_other_priors_follow_the_factor_that_they_vary():
+    wrong_way = bl.TwoGroups.from_d(-0.45, 80)
+    text = bl.bayes_factor(wrong_way, alternative="greater").report()
+    assert text.index("BF₀₊") < text.index("twice as wide") < text.index("either sign")
+    believer = bl.update(bl.Cauchy(0, 0.707), bl.TwoGroups.from_d(0.7, 20))
+    assert "default prior gave" not in bl.bayes_factor(wrong_way, believer).report()
+
+
+@pytest.mark.parametrize("baseline", [a.CHANGE, a.PERCENT])
+def test_a_trial_of_changes_draws_its_changes_and_says_if_they_are_logs(baseline):
+    roles = {"outcome": "after", "before": "before", "by": "treatment", "first": "family"}
+    two = ANOREXIA[ANOREXIA.treatment != "CBT"]
+    explorer = form(two, question=a.TRIAL, baseline=baseline, **roles)
+    assert "LinearModel" not in explorer.code and "bl.plot.scores(study)" in explorer.code
+    assert ("geometric" in explorer.paragraph) == (baseline == a.PERCENT)
+
+
 def test_the_form_enters_a_first_block():
     predictors = {"covariates": ["takers", "spending"], "first_block": ["takers"]}
     explorer = form(SCHOOLS, question=a.PREDICT, outcome="sat", **predictors)
@@ -162,7 +199,9 @@ def test_the_form_enters_a_first_block():
 
 def test_moderation_has_simple_slopes():
     terms = {"covariates": ["spending", "takers"], "interactions": ["spending:takers"]}
-    text, _ = both(model_of(SCHOOLS, "sat", **terms, equal_sds=True))
+    model = model_of(SCHOOLS, "sat", **terms, equal_sds=True)
+    assert "simple slope" not in both(model)[0]  # The product has p = .087.
+    text, _ = section(bl.significance_test(model, alpha=0.1))
     assert re.search(r"above the mean of takers \(62.00\), b = 15.29, .*t\(46\) = 3.42", text)  # R
 
 

@@ -15,7 +15,9 @@ from bayeslab.studies.linear.stops import with_own_slopes
 
 _ALPHA, _FAR_OUT, _LARGE_VIF = 0.05, 3.29, 5
 _CAUTION = ", so borderline results call for caution"
+_POOLED = ", and the analysis pools them"
 _ALLOWED = ", which the analysis allows for"
+_IF_LARGER = "; a robust error was used for any slope where it was over a quarter larger"
 
 
 def checks_of(model: Groups | LinearModel) -> list[str]:
@@ -30,7 +32,7 @@ def checks_of(model: Groups | LinearModel) -> list[str]:
     return [
         _shape(residuals, design.fit.df),
         _spreads(residuals, design.people.cells, not design.errors.pooled),
-        "" if design.factors else _scatter(design, not model.equal_sds),
+        "" if design.factors else _scatter(design),
         *(
             _sphericity(term_words(term), one)
             for term, one in assumptions.sphericity(design).items()
@@ -71,14 +73,14 @@ def _spreads(residuals: Floats, groups: Integers, allowed: bool) -> str:
     fails, numbers = _worst("median-centred Levene's", "F", checks)
     if not fails:
         return say("The groups' variances did not differ significantly ({}).", numbers)
-    return say("The groups' variances differed ({}){}.", numbers, _ALLOWED if allowed else _CAUTION)
+    return say("The groups' variances differed ({}){}.", numbers, _ALLOWED if allowed else _POOLED)
 
 
-def _scatter(design: Design, allowed: bool) -> str:
+def _scatter(design: Design) -> str:
     fails, numbers = _worst("Breusch–Pagan", "χ²", [assumptions.even_scatter(design)])
     if not fails:
         return say("The scatter did not change significantly with the predictors ({}).", numbers)
-    then = _ALLOWED if allowed else _CAUTION
+    then = {True: _CAUTION, False: _ALLOWED, None: _IF_LARGER}[design.errors.equal_sds]
     return say("The scatter changed with the predictors ({}){}.", numbers, then)
 
 

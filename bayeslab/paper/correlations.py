@@ -1,5 +1,6 @@
 """The passage about a table of correlations."""
 
+from itertools import compress
 from math import log
 
 import numpy as np
@@ -25,15 +26,8 @@ def _correlations(found: Correlations) -> Passage:
     table, factors, prior = found.table.dropna(), found._factors, as_distribution(found.prior)
     numbers = dict(zip(table.index, found._pairs_in_words().values(), strict=True))
     said: list[str] = [
-        joined(
-            [
-                went_with(table[found.symbol][pair], *pair),
-                "but not significantly so" if table["p"][pair] >= 0.05 else "",
-                numbers[pair],
-            ],
-            ", ",
-        )
-        + "."
+        went_with(table[found.symbol][pair], *pair, significant=table["p"][pair] < 0.05)
+        + (", " + numbers[pair] + ".")
         for pair in table["log_bf10"].nlargest(_MOST_IN_WORDS).index
     ]
     against = sum(one.log_bf10 < -log(3) and not one.only_refutes_h1() for one in factors)
@@ -45,9 +39,14 @@ def _correlations(found: Correlations) -> Passage:
         )
     others = [[one.log_bf10, *one._with_other_priors()] for one in factors]
     if others[0][1:]:
-        changed = sum(map(conclusions_differ, others))
-        count = apa.count(changed, "conclusion") if changed else "no conclusion"
-        said.append(f"Priors {prior._rescaled_words} changed {count}.")
+        changed = [*compress(map(" with ".join, found.studies), map(conclusions_differ, others))]
+        which = (
+            apa.series(changed)
+            if len(changed) <= _MOST_IN_WORDS
+            else apa.count(len(changed), "pair")
+        )
+        what = f"the conclusion for {which}" if changed else "no conclusion"
+        said.append(f"Priors {prior._rescaled_words} changed {what}.")
 
     notes = [
         f"There is no correlation for {' and '.join(pair)}, as {why}."

@@ -13,10 +13,16 @@ from bayeslab.studies.linear.model import LinearModel
 from bayeslab.studies.linear.stops import lines_words
 from bayeslab.studies.one_group import Paired
 from bayeslab.studies.ratios import Ratio
-from bayeslab.studies.record import Record
+from bayeslab.studies.record import POOLED, Record
 from bayeslab.studies.trials import Trial
 from bayeslab.studies.two_groups import TwoGroups
 from bayeslab.studies.two_rates import TwoRates
+
+_IN_LOGS = say(
+    "The scores were analysed as logs and turned back into percentages. Each mean change is "
+    "therefore geometric, each *SD* is a factor, and the effect comes from a ratio, not a "
+    "subtraction."
+)
 
 
 def source_of(study: Any) -> Any:
@@ -44,6 +50,8 @@ def notes_on(study: Record) -> list[str]:
         notes.append("A count was 0, so a half was added to each of the four for the ratio.")
     if isinstance(source, Counts) and source._if_100:
         notes.append("The figures were taken as counts, not percentages.")
+    if isinstance(source, Trial) and source.unit:
+        notes.append(_IN_LOGS)
     if isinstance(source, LinearModel):
         notes.append(lines_words(source._fitted))
     return notes
@@ -61,12 +69,24 @@ def sample_of(design: Design) -> str:
     return f"{who}, with {apa.series(parts)}" if within else who
 
 
+def means_method(design: Design) -> str:
+    """What the means are, where they are not simply those that were observed."""
+    if not design.factors or len(design.factors) + len(design.covariates) == 1:
+        return ""
+    own = (
+        ""
+        if design.errors.equal_sds or not design.between
+        else ", with an error from its own groups"
+    )
+    return say("A mean with an *SE* is an estimated marginal mean{}.", own)
+
+
 def design_of(study: Record, *, tested: bool = False) -> str:
     """The sentence that says how the data were taken, so that a wrong design shows.
 
-    If they were `tested`, the name of the test says what was assumed about their spreads.
+    If they were `tested`, the name of the test says that equal spreads were assumed.
     """
-    spreads = "" if tested else study._spreads
+    spreads = "" if tested and study._spreads == POOLED else study._spreads
     match source := source_of(study):
         case LinearModel():
             terms = apa.series(map(term_words, source._fitted.terms))

@@ -20,7 +20,7 @@ from bayeslab.studies.record import Record
 from bayeslab.studies.trials import Trial
 
 N, M, SD, SE = say("*n*"), say("*M*"), say("*SD*"), say("*SE*")
-_IN_BRACKETS = "Each cell has a mean, with its standard deviation in brackets."
+_MEAN_AND_SD = "Each cell has a mean, with its standard deviation in parentheses."
 _MOST_OCCASIONS_ACROSS = 4
 
 
@@ -100,7 +100,7 @@ def _cells(model: LinearModel) -> list[Table]:
         stub = stub or " and ".join(factor.name for factor in design.within)
         return tables_of(title, [stub, N, M, SD], rows)
     columns = [[name, *(_mean_and_sd(x[some]) for some in members)] for name, x in measures]
-    note = _IN_BRACKETS
+    note = _MEAN_AND_SD
     if design.covariates and not design.within:
         adjusted = model.means().table
         cells = (_both(mean, se, 4 * se) for mean, se in adjusted[["mean", "se"]].to_numpy())
@@ -149,7 +149,8 @@ def _trial(trial: Trial) -> list[Table]:
         rows.append(
             row + [_both(trial.shown(arm.mean), trial.shown(arm.se))] * bool(trial.adjustment)
         )
-    headings, note = [trial.grouped_by, N, *trial.occasions, f"Change{unit}"], _IN_BRACKETS
+    headings, note = [trial.grouped_by, N, *trial.occasions, f"Change{unit}"], _MEAN_AND_SD
+    note += " The changes are geometric, from logs." if trial.unit else ""
     if trial.adjustment:
         headings.append(f"Adjusted change{unit}")
         note += f" Adjusted changes are at {trial.adjustment}, and have standard errors."

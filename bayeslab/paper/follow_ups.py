@@ -56,7 +56,7 @@ def follow_ups(
     passage.tables += _table(pairs, means, test, with_factors)
     if test:
         passage.methods["follow-ups"] = say(
-            "The *p* values of follow-up comparisons are corrected {}.", cite("Holm, 1979")
+            "Each pair of means had its own *t* test, with a corrected *p* {}.", cite("Holm, 1979")
         )
 
     clearly = "significantly" if test else "with a Bayes factor above 3"
@@ -78,12 +78,13 @@ def follow_ups(
 
 def _sentence(subject: str, pair: Any, test: SignificanceTest | None) -> str:
     factor = say("*BF*~10~ = {}", _show("bf10", pair.bf10))
+    tested = say("{}, {}", apa.statistic("t", pair.t, pair.df), apa.p_value(pair.p_holm))
     return say(
-        "{} was {} {} for {} than for {}{}{}, *d* = {:n}, {}.",
+        "{} was {} {} for {} than for {}{}{}, {}, *d* = {:n}.",
         *(subject, to_precision(abs(pair.difference), 4 * pair.se), higher(pair.difference)),
         *(pair.first, pair.second, pair.when),
         ", but not significantly so" if test and not pair.clear else "",
-        *(to_precision(pair.d, 1), apa.p_value(pair.p_holm) if test else factor),
+        *(tested if test else factor, to_precision(pair.d, 1)),
     )
 
 

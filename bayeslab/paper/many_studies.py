@@ -29,10 +29,11 @@ def _meta_analysis(meta: MetaAnalysis) -> Passage:
     low, high = meta.mean.interval(0.95)
     effect = [
         say(
-            "Across {}, the mean effect was {}{}, {} = {}.",
+            "Across {}, the mean effect was {}, {} = {}.",
             apa.count(len(meta.names), "independent study", "independent studies"),
-            higher(meta.mean.median, "positive", "negative"),
-            ", but not clearly so" if low < 0 < high else "",
+            "not clearly different from 0"
+            if low < 0 < high
+            else higher(low, "positive", "negative"),
             say("*d*") if meta._is_d else meta.parameter.replace("effect", "estimate"),
             _credible(meta.mean),
         ),
@@ -40,8 +41,8 @@ def _meta_analysis(meta: MetaAnalysis) -> Passage:
             "There was {}, *BF*~10~ = {}.",
             *(evidence(meta.log_bf_effect, claim), bf_text(meta.log_bf_effect)),
         ),
-        meta._missed_effect and either_sign(meta._missed_effect),
         other_factors(f"Priors {h1._rescaled_words}", logs, meta.log_bf_effect) if logs else "",
+        meta._missed_effect and either_sign(meta._missed_effect),
         say(
             "The classical pooled estimate was {}, with random effects, and {}, with a "
             "fixed effect.",

@@ -30,19 +30,21 @@ _MOST_IN_WORDS = 3  # With more terms there is a table, and only the clear ones 
 
 def model_passage(model: LinearModel, results: Sequence[Result]) -> Passage:
     passage, design = about(model), model._fitted
-    passage.methods.clear()
+    del passage.methods["design", LinearModel]  # Its terms say that, and more.
     terms = Terms(model, first_of(TermTests, results), first_of(ModelComparison, results))
     others = [one for one in results if one is not terms.test and one is not terms.comparison]
     opening = terms.sentences()
-    whole = [regression.fit(model, terms.test, terms.comparison, passage), terms.other_priors()]
-    later = [regression.simple_slopes(model, terms.alpha), *terms.follow_ups(passage)]
+    fit = regression.fit(model, terms.test, terms.comparison, passage)
+    whole = [fit, terms.other_priors(), terms.other_errors()]
+    products = [term for term in design.slope_terms if len(term) == 2 and terms.is_clear(term)]
+    later = [regression.simple_slopes(model, products, terms.alpha), *terms.follow_ups(passage)]
     passage.findings = [
         joined([*opening, *whole, *(sentences(r, passage) for r in others)]),
         *later,
     ]
     if not results:
         return passage
-    if len(design.slope_terms) > 1 or not design.factors:
+    if regression.is_regression(design):
         table = regression.coefficients(model, terms.alpha, terms.factor_cells, terms.symbol)
         passage.tables.insert(1, table)
     if design.factors and len(terms.shown) > _MOST_IN_WORDS and (terms.test or terms.logs):
@@ -112,7 +114,8 @@ class Terms:
             clause = self._interaction(term)
             doubt = "a significant interaction" if self.test and is_clear else ""
         elif is_slope:
-            clause = went_with(model.effect(*term).value, term[0], model.outcome)
+            slope, holds = model.effect(*term).value, is_clear or not self.test
+            clause = went_with(slope, term[0], model.outcome, significant=holds)
             if len(self.design.terms) > 1 and is_first:
                 rest = [
                     name
@@ -121,7 +124,6 @@ class Terms:
                 ]
                 held = apa.series(rest) if len(rest) <= _MOST_IN_WORDS else "the other terms"
                 clause += f", with {held} taken into account"
-            doubt = "but not significantly so" if self.test and not is_clear else ""
         else:
             clause = effects.of_means(model.means(term[0]))
             if self.test:
@@ -139,6 +141,8 @@ class Terms:
             numbers.append(
                 f"partial η² = {apa.share(test.squares / (test.squares + test.error_squares))}"
             )
+        if len(term) > 1 and self.design.covariates_in(term) and not self.design.within:
+            numbers.append(regression.gain_words(model, test))
         if term in self.logs:
             log_bf = self.logs[term]
             claim = "a slope" if is_slope and len(term) == 1 else "an effect"
@@ -146,7 +150,15 @@ class Terms:
             numbers.append(
                 say("{} = {} ({})", self.symbol, bf_text(log_bf), evidence(log_bf, claim))
             )
-        return joined([clause, doubt, *numbers], ", ") + "."
+        return joined([joined([clause, doubt, *numbers], ", ") + ".", self._clash(term)])
+
+    def _clash(self, term: Term) -> str:
+        """Where a test and a Bayes factor disagree, and are about different models."""
+        is_in_product = any(set(term) < set(other) for other in self.design.terms)
+        against = self.logs.get(term, 0) * (-1 if self.is_clear(term) else 1) > log(3)
+        if not (self.test and is_in_product and against):
+            return ""
+        return "That test allows for the interaction, whereas the Bayes factor leaves it out."
 
     def _interaction(self, term: Term) -> str:
         if self.test and not self.is_clear(term):
@@ -200,11 +212,23 @@ class Terms:
             if conclusions_differ([*logs, self.logs[term]])
         ]
         if not changed:
-            return "Priors half and twice as wide took no Bayes factor across 3 or 1/3."
+            return "Priors half and twice as wide changed no conclusion."
         return (
             f"Priors half and twice as wide gave {'; '.join(changed)}, so there the conclusion "
             "depends on the prior."
         )
+
+    def other_errors(self) -> str:
+        """Any term whose test would have gone the other way with one SD for everyone."""
+        if not (self.test and self.model._allowances):
+            return ""
+        usual = {term: self.model._f_tests.by_the_textbook(term).p for term in self.shown}
+        changed = apa.series(
+            say("{} ({})", term_words(term), apa.p_value(p))
+            for term, p in usual.items()
+            if (p < self.alpha) != self.is_clear(term)
+        )
+        return changed and say("Ordinary errors gave the other decision for {}.", changed)
 
     def table(self) -> list[Table]:
         columns = ["F", "df1", "df2", "p", "partial_eta_squared"] if self.test else []
@@ -240,6 +264,13 @@ class Terms:
                 )
         else:
             methods["model"] = f"A linear model was fitted to {who}{self.model._spreads}."
+        if self.model._allowances:
+            methods["errors"] = joined(
+                [
+                    "The Bayes factors rest on those errors too." if comparison else "",
+                    "Shares of variance are those of the ordinary fit." if test else "",
+                ]
+            )
         if design.interactions:
             methods["centring"] = (
                 "Predictors were centred, so each part of a product is its effect where the other "

@@ -26,8 +26,11 @@ def compared(subject: str, difference: float, *groups: str, verb: str = "was") -
     return subject + f" {verb} {higher(difference)} for " + first + " than for " + second
 
 
-def went_with(slope: float, predictor: str, outcome: str) -> str:
+def went_with(slope: float, *names: str, significant: bool = True) -> str:
     """A predictor goes with an outcome. Only a factor has an effect."""
+    predictor, outcome = names
+    if not significant:
+        return "There was no significant association between " + predictor + " and " + outcome
     if not slope:
         return "There was no association between " + predictor + " and " + outcome
     return "Higher " + predictor + f" went with {higher(slope)} " + outcome

@@ -99,13 +99,18 @@ def _pairs(study: Paired, null: float | None = None) -> str:
 
 @opening.register
 def _correlation(study: Correlation | Kendall, null: float | None = None) -> str:
+    return of_correlation(study)
+
+
+def of_correlation(study: Correlation | Kendall, *, significant: bool = True) -> str:
     names: list[str] = list(study._scores.columns if study._scores else ("first", "second"))
     if names == ["first", "second"]:
         names = ["scores on one measure", "scores on the other"]
     if study._scores and not study.levels:
         describe = effects.described if isinstance(study, Correlation) else _median
         names = _with_asides(names, [*map(describe, study._scores.columns.values())])
-    return went_with(study.observed, *names) + f" across {apa.count(study.n, 'case')}"
+    clause = went_with(study.observed, *names, significant=significant)
+    return clause + f" across {apa.count(study.n, 'case')}"
 
 
 @opening.register

@@ -1,6 +1,6 @@
 """What a journal prints for a regression: its fit, its blocks, its coefficients and its slopes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import compress
 
 import numpy as np
@@ -17,12 +17,23 @@ from bayeslab.prose import apa
 from bayeslab.prose.paragraph import joined, say
 from bayeslab.prose.tables import p_cell
 from bayeslab.studies.estimate import Estimate
-from bayeslab.studies.linear.design import Term, term_name, term_words
+from bayeslab.studies.linear.design import Design, Term, term_name, term_words
 from bayeslab.studies.linear.f_tests import FTest
 from bayeslab.studies.linear.model import LinearModel
 
 _R2, _CHANGE = say("*R*²"), say("Δ*R*²")
 _MOST_SIMPLE_SLOPES = 6
+
+
+def is_regression(design: Design) -> bool:
+    """Whether a journal would print its coefficients."""
+    return len(design.slope_terms) > 1 or not design.factors
+
+
+def gain_words(model: LinearModel, test: FTest) -> str:
+    """The share of the variance that the tested terms add to all the others."""
+    share = test.squares / np.square(model._fitted.scores).sum()
+    return say("{} = {}", _CHANGE, apa.share(share, 3))
 
 
 def slope_numbers(slope: Estimate, test: SignificanceTest | None) -> list[str]:
@@ -47,9 +58,13 @@ def fit(
     first = list(compress(design.terms, comparison.has[0])) if comparison else []
     added = [term for term in design.terms if term not in first]
     blocks = ""
-    if comparison and first and any(map(design.covariates_in, added)):
+    if comparison and first and (is_regression(design) or any(map(design.covariates_in, added))):
         blocks = _blocks(model, first, added, comparison.logs[-1], passage)
-    elif design.factors and len(design.slope_terms) < 2:
+    elif first:  # An ANCOVA, whose terms have been tested already.
+        gain = gain_words(model, model._f_tests.of_several(added))
+        later, earlier = (apa.series(map(term_words, terms)) for terms in (added, first))
+        return say("For adding {} to {}, {}.", later, earlier, gain)
+    elif not is_regression(design):
         return ""
     whole = test or significance_test(model)
     numbers = [say("{} = {}", _R2, apa.share(whole.r_squared))]
@@ -82,10 +97,9 @@ def _blocks(
     passage.tables += tables_of(f"Blocks of Predictors of {model.outcome}", headings, rows, note)
     factor = say(", *BF*~10~ = {} ({})", bf_text(log_bf), evidence(log_bf, "adding them"))
     return say(
-        "Alone, {} accounted for {} of the variance, {}. Adding {} raised that to {}, "
-        "{} = {}, Δ{}{}.",
+        "Alone, {} accounted for {} of the variance, {}. Adding {} raised that to {}, {}, Δ{}{}.",
         *(names[0], f"{gains[0]:.1%}", _f_words(steps[0]), names[1], f"{sum(gains):.1%}"),
-        *(_CHANGE, apa.share(gains[1], 3), _f_words(steps[1])),
+        *(gain_words(model, steps[1]), _f_words(steps[1])),
         factor if added[1:] else "",  # A single term has had its Bayes factor already.
     )
 
@@ -135,13 +149,15 @@ def coefficients(
     headings += [say("*t*"), say("*p*"), *[symbol] * bool(factors)]
     note = say("*N* = {}.", f"{design.n:,}")
     note += "" if origin else " The intercept is the mean where every predictor is average."
+    if robust := apa.series(model._f_tests.robust_terms):
+        note += f" The errors for {robust} are robust (HC3)."
     return tables_of(f"Coefficients for Predicting {model.outcome}", headings, rows, note)[0]
 
 
-def simple_slopes(model: LinearModel, alpha: float) -> str:
+def simple_slopes(model: LinearModel, products: Sequence[Term], alpha: float) -> str:
     """For each product of two terms, the slope of one at a few values of the other."""
     design, said = model._fitted, []
-    for term in (term for term in design.slope_terms if len(term) == 2):
+    for term in products:
         predictor = design.covariates_in(term)[0]
         (moderator,) = set(term) - {predictor}
         places = _typical_values(model, moderator)

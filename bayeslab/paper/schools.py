@@ -11,7 +11,7 @@ from bayeslab.distributions.difference import SharedRate
 from bayeslab.distributions.point import Point
 from bayeslab.formatting import level_text, percent, rounded, to_precision
 from bayeslab.inference.classical.equivalence import BandTest
-from bayeslab.inference.classical.significance import ALTERNATIVES, SignificanceTest
+from bayeslab.inference.classical.significance import SignificanceTest
 from bayeslab.inference.estimation.rope import RopeDecision, rope_verdict
 from bayeslab.inference.factors.direction import open_minded
 from bayeslab.inference.factors.result import BayesFactor, hypothesis_words
@@ -45,6 +45,11 @@ from bayeslab.studies.several_means import Means
 from bayeslab.studies.two_rates import TwoRates
 
 _LABELS = {"jeffreys": "Lee & Wagenmakers, 2013", "kass-raftery": "Kass & Raftery, 1995"}
+_SIDES = {
+    "two-sided": "two-sided",
+    "greater": "one-sided, for a higher value",
+    "less": "one-sided, for a lower value",
+}
 _ROPE_WORDS = {
     "reject": ("wholly outside", "the null value was rejected"),
     "accept": ("wholly inside", "the null value was accepted for practical purposes"),
@@ -61,7 +66,7 @@ def sentences(result: Result, passage: Passage) -> str:
 @sentences.register
 def _test(test: SignificanceTest, passage: Passage) -> str:
     """Its numbers are in the paragraph's opening, so this is only what ranks make of the data."""
-    sides = "" if isinstance(test.study, Model) else f"{ALTERNATIVES[test.alternative]}, "
+    sides = "" if isinstance(test.study, Model) else f"{_SIDES[test.alternative]}, "
     method = say("{} was used ({}{}).", test.method, sides, apa.alpha_level(test.alpha))
     passage.methods["test", type(test.study)] = method
     passage.notes.append(test.remark)
@@ -98,7 +103,7 @@ def _bayes_factor(factor: BayesFactor, passage: Passage) -> str:
         odds = "impossible " + sides[1]
     finding = say("The data were {} ({}), which is {}.", odds, factor._headline, verdict)
     caveat = factor.only_refutes_h1() and either_sign(bf_text(factor._open_log_bf10))
-    return joined([finding, caveat or "", _other_priors(factor)])
+    return joined([finding, _other_priors(factor, bool(caveat)), caveat or ""])
 
 
 def evidence(log_bf: float, claim: str, labels: str = "jeffreys") -> str:
@@ -121,10 +126,11 @@ def labels_method(labels: str = "jeffreys") -> str:
     return say("Evidence labels follow {}.", cite_in_text(_LABELS[labels]))
 
 
-def other_factors(how: str, logs: list[float], own: float, sign: int = 1) -> str:
+def other_factors(how: str, logs: list[float], own: float, sign: int = 1, symbol: str = "") -> str:
     """What other priors gave, and whether that changes the conclusion."""
     depends = ", so the conclusion depends on the prior" if conclusions_differ([*logs, own]) else ""
-    return f"{how} gave {' and '.join(bf_text(sign * log) for log in logs)}{depends}."
+    sizes = " and ".join(bf_text(sign * log) for log in logs)
+    return say("{} gave {}{}.", how, joined([symbol, sizes], " = "), depends)
 
 
 def _claim(factor: BayesFactor) -> str:
@@ -165,13 +171,17 @@ def _factor_method(factor: BayesFactor) -> str:
     )
 
 
-def _other_priors(factor: BayesFactor) -> str:
-    words = getattr(factor.h1, "_rescaled_words", Distribution._rescaled_words)
-    how, logs = f"Priors {words}", factor._with_other_priors()
-    if not logs and (usual := factor._default_log_bf10) is not None:
-        how, logs = "The default prior", [usual]
-    sign = 1 if factor.log_bf10 >= 0 else -1
-    return other_factors(how, logs, factor.log_bf10, sign) if logs else ""
+def _other_priors(factor: BayesFactor, has_caveat: bool) -> str:
+    """They are the same way up as the factor that they follow."""
+    own, sign = factor.log_bf10, 1 if factor.log_bf10 >= 0 else -1
+    if logs := factor._with_other_priors():
+        words = getattr(factor.h1, "_rescaled_words", Distribution._rescaled_words)
+        return other_factors(f"Priors {words}", logs, own, sign)
+    usual = factor._default_log_bf10
+    if usual is None or (has_caveat and bf_text(usual) == bf_text(factor._open_log_bf10)):
+        return ""
+    symbol = say("*BF*~10~") if sign > 0 else say("*BF*~01~")
+    return other_factors("The default prior", [usual], own, sign, symbol)
 
 
 @sentences.register

@@ -12,20 +12,24 @@ from bayeslab.inference.factors.result import BayesFactor
 from bayeslab.inference.magnitude.decision import MagnitudeDecision
 from bayeslab.paper import descriptives
 from bayeslab.paper.checks import checks_of
-from bayeslab.paper.data import design_of, notes_on, source_of
+from bayeslab.paper.data import design_of, means_method, notes_on, source_of
 from bayeslab.paper.follow_ups import Part, follow_ups
-from bayeslab.paper.openings import effect_size, opening
+from bayeslab.paper.openings import effect_size, of_correlation, opening
 from bayeslab.paper.passage import Passage, opening_lower
 from bayeslab.paper.schools import sentences
 from bayeslab.prose import apa
 from bayeslab.prose.paragraph import Paragraph, joined, say
 from bayeslab.result import Result, require_single
 from bayeslab.studies.base import Model, Study
+from bayeslab.studies.correlation import Correlation
 from bayeslab.studies.counts import Counts
 from bayeslab.studies.groups import Groups
+from bayeslab.studies.kendall import Kendall
+from bayeslab.studies.linear.model import LinearModel
 from bayeslab.studies.record import Record
 
 Kind = TypeVar("Kind")
+_NOT_SIGNIFICANTLY = "but not significantly so"
 
 
 def first_of(kind: type[Kind], results: Sequence[Result]) -> Kind | None:
@@ -38,6 +42,8 @@ def about(study: Record, *, tested: bool = False) -> Passage:
     source = source_of(study)
     passage = Passage(data=source, notes=notes_on(study), tables=descriptives.tables(study))
     passage.methods["design", type(source)] = design_of(study, tested=tested)
+    if isinstance(source, LinearModel):
+        passage.methods["means"] = means_method(source._fitted)
     return passage
 
 
@@ -49,10 +55,10 @@ def study_passage(study: Study | Model, results: Sequence[Result]) -> Passage:
     ordered = sorted(zip(results, said, strict=True), key=lambda pair: pair[0] is test)
     lead = _lead(study, results, test, factor)
     passage.findings = [joined([lead, *(text for _, text in ordered)])]
-    if isinstance(study, Groups) and (test or factor):
-        passage.checks = checks_of(study)
-        if len(study.names) > 2:
-            passage.findings.append(follow_ups([Part(study)], passage, test, bool(factor)))
+    if isinstance(passage.data, Groups | LinearModel) and (test or factor):
+        passage.checks = checks_of(passage.data)
+    if isinstance(study, Groups) and (test or factor) and len(study.names) > 2:
+        passage.findings.append(follow_ups([Part(study)], passage, test, bool(factor)))
     return passage
 
 
@@ -75,7 +81,10 @@ def _lead(
         return joined([clause, size], ", ") + "."
     if test.alternative != "two-sided" and size != effect_size(study, None):
         size += " (two-sided)"
-    return joined([clause, doubt(test), _statistic(test), apa.p_value(test.p), size], ", ") + "."
+    finding = [clause, doubt(test)]
+    if isinstance(study, Correlation | Kendall) and _NOT_SIGNIFICANTLY in finding and not test.null:
+        finding = [of_correlation(study, significant=False)]
+    return joined([*finding, _statistic(test), apa.p_value(test.p), size], ", ") + "."
 
 
 def doubt(test: SignificanceTest) -> str:
@@ -88,7 +97,7 @@ def doubt(test: SignificanceTest) -> str:
     gap = study.observed - (study.null_value if test.null is None else test.null)
     if test.alternative == ("less" if gap > 0 else "greater") and gap:
         return "which was not the predicted direction"
-    return "but not significantly so" if abs(gap) > 1e-12 else ""
+    return _NOT_SIGNIFICANTLY if abs(gap) > 1e-12 else ""
 
 
 def _statistic(test: SignificanceTest) -> str:

@@ -183,6 +183,7 @@ def _fitted(table: Table) -> tuple[list[Emu], int]:
         min(max(len(word) for cell in column for word in cell.split() or [""]), 20)
         for column in cells
     ]
+    least[0] = max(least[0], min(whole[0], 14))  # Or a row's name has a line for each word.
     for place, numeric in enumerate(table.numeric):
         if numeric:
             least[place] = max(least[place], 1 + max(map(len, cells[place][1:])))

@@ -51,10 +51,12 @@ class SignedRanks(Ranks):
             return ClassicalTest(self._sign_test, null, "differences above 0", above, float(p))
         moved = self.differences[self.differences != 0]
         w, p = stats.wilcoxon(moved, alternative=alternative, method="asymptotic")
+        method = "A Wilcoxon signed-rank test"
         if len(moved) <= _MOST_FOR_EXACT:
+            method = "An exact Wilcoxon signed-rank test"
             p = _exact_p(stats.rankdata(np.abs(moved)), moved > 0, alternative)
         null = f"the differences ({self.comparison}) lie symmetrically around 0"
-        return ClassicalTest("A Wilcoxon signed-rank test", null, "W", tidy_sum(w), float(p))
+        return ClassicalTest(method, null, "W", tidy_sum(w), float(p))
 
     @property
     def _sign_test(self) -> str:

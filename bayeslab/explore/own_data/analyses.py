@@ -130,19 +130,20 @@ def linear_model(draft: Draft) -> None:
 def trial(draft: Draft) -> None:
     values, script = draft.values, draft.script
     by, order = values["by"], _order(draft, values["by"])
-    which = {"outcome": values["outcome"], "by": by, "covariates": values["before"]}
     adjusted, equal_sds = values["baseline"] == a.ADJUST, _equal_sds(draft)
-    # For changes, the model is only there to be drawn.
-    which["interactions"] = _interactions(draft) if adjusted else Code("[]")
-    which |= {"order": order, "equal_sds": equal_sds}
-    draft.from_table("LinearModel.from_table", MODEL, **which)
-    draft.picture("Scores After Treatment Against Those Before", "scores", MODEL)
-    draft.check_picture = Picture("", "residuals", [MODEL], {})
+    if adjusted:
+        which = {"outcome": values["outcome"], "by": by, "covariates": values["before"]}
+        which |= {"interactions": _interactions(draft), "order": order, "equal_sds": equal_sds}
+        draft.from_table("LinearModel.from_table", MODEL, **which)
+        draft.picture("Scores After Treatment Against Those Before", "scores", MODEL)
+        draft.check_picture = Picture("", "residuals", [MODEL], {})
     when = {"pre": values["before"], "post": values["outcome"], "by": by, "order": order}
     percent = values["baseline"] == a.PERCENT or None
     when |= {"covariate": values["before"] if adjusted else None, "equal_sds": equal_sds}
     draft.from_table("controlled_trial", "trial", **when, percent=percent)
     script.let("study", call("model.effect", by) if adjusted else Code("trial.difference"))
+    if not adjusted:
+        draft.picture("Each Person's Change", "scores", STUDY)
     smallest = float(f"{values['smallest_d'] * script['trial'].baseline_sd:.2g}")
     if not percent and {"rope", "magnitude"} & {a.SCHOOLS[name] for name in values["schools"]}:
         share = f"{values['smallest_d']:g} of the standard deviation before treatment"

@@ -10,6 +10,7 @@ from bayeslab.explore.own_data import answers as a
 from bayeslab.explore.own_data.designs import is_counted
 from bayeslab.explore.own_data.draft import Draft
 from bayeslab.prose.apa import count
+from bayeslab.studies.record import SEPARATE
 
 # Rules of thumb. A test of normality would pass small samples and fail large ones.
 _SKEWED, _FAR_IQRS, _FEW_VALUES, _UNEVEN_SDS = 1, 3, 7, 2
@@ -93,7 +94,9 @@ def _spreads(draft: Draft, groups: list[Floats]) -> None:
         return
     ratio = max(sds) / min(sds)
     draft.check += f" The largest standard deviation was {ratio:.2f} times the smallest."
-    pooled = draft.values["method"] in (a.MEANS, a.LOGS) and draft.script["study"].equal_sds
+    pooled = (
+        draft.values["method"] in (a.MEANS, a.LOGS) and draft.script["study"]._spreads != SEPARATE
+    )
     if ratio > _UNEVEN_SDS and pooled:
         draft.advice = draft.advice.removeprefix(_FINE)
         draft.advice += " The spreads differ: see “If spreads differ”."

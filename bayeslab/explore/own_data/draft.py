@@ -14,7 +14,7 @@ from bayeslab.explore.own_data.script import Code, Script, call, literal
 from bayeslab.explore.refusal import Refusal
 from bayeslab.paper.passage import Table
 from bayeslab.paper.save import report_bytes
-from bayeslab.prose.apa import count, quoted
+from bayeslab.prose.apa import count, quoted, series
 from bayeslab.prose.paragraph import Paragraph
 from bayeslab.result import paper
 
@@ -122,6 +122,12 @@ class Draft:
         return [*filter(None, [" ".join([*self.notes, self.caution]).strip()])]
 
     @property
+    def _before_figures(self) -> list[str]:
+        """A result points to the figures that follow it, unless these notes come between."""
+        figures = series(f"Figure {number + 1}" for number in range(len(self.pictures)))
+        return [f"{notes} See {figures}." if figures else notes for notes in self._closing]
+
+    @property
     def tables(self) -> list[Table]:
         """Those of the Word file."""
         results = [self.script[name] for name in self.scales + self.results]
@@ -135,7 +141,9 @@ class Draft:
         for _, figure in drawn:
             pyplot.close(figure)  # Or the notebook would show it under the next cell.
         return report_bytes(
-            *(self.script[name] for name in self.scales + self.results), *drawn, *self._closing
+            *(self.script[name] for name in self.scales + self.results),
+            *self._before_figures,
+            *drawn,
         )
 
     @property
@@ -148,8 +156,8 @@ class Draft:
         items = [
             *self.scales,
             *self.results,
+            *map(literal, self._before_figures),
             *(f"({literal(title)}, {code})" for title, code in plots),
-            *map(literal, self._closing),
         ]
         lines = [
             str(self.script),

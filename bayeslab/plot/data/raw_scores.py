@@ -77,7 +77,9 @@ def scores(
         return ax
     null = [] if scores.null is None else [scores.null]
     notes = "bar: the mean" + "".join(f"; dashed: {value:g}" for value in null)
-    ax.set(xlim=_reach(shown, *null), ylim=(len(shown) - 0.5, -0.5), ylabel="")
+    ax.set(
+        xlim=_reach(shown, *null), ylim=(len(shown) - 0.5, -0.5), ylabel=wrapped(study.grouped_by)
+    )
     ax.set_xlabel(f"{wrapped(label, 60)} ({notes})")
     fixed_ticks(ax.yaxis, dict(enumerate(names)))
     offsets = [0.4 * (jitter(len(column)) - 0.5) for column in shown]

@@ -54,6 +54,12 @@ class FTests:
         between, within = self.design.parts(term)
         return self._test(self.design.places[between], self.design.strata[within])
 
+    def by_the_textbook(self, term: Term) -> FTest:
+        """The test that a term would have if everyone had one SD."""
+        design, (between, within) = self.design, self.design.parts(term)
+        errors = Errors(design.columns, design.scores, design.groups, equal_sds=True)
+        return _f_test(errors, design.places[between], design.strata[within], [])
+
     def of_several(self, terms: Sequence[Term]) -> FTest:
         """The test of what some terms add to all the others. They are all between people."""
         places = np.concatenate([self.design.places[term] for term in terms])
