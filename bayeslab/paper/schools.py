@@ -68,6 +68,8 @@ def _test(test: SignificanceTest, passage: Passage) -> str:
     """Its numbers are in the paragraph's opening, so this is only what ranks make of the data."""
     sides = "" if isinstance(test.study, Model) else f"{_SIDES[test.alternative]}, "
     method = say("{} was used ({}{}).", test.method, sides, apa.alpha_level(test.alpha))
+    if test.alternative != "two-sided":
+        method += " Any confidence interval is two-sided."
     passage.methods["test", type(test.study)] = method
     passage.notes.append(test.remark)
     if not isinstance(test.study, Rankable):

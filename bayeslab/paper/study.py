@@ -79,8 +79,6 @@ def _lead(
         # With no test behind it, a direction is only that of the sample.
         clause = "In this sample, " + opening_lower(clause) if results else clause
         return joined([clause, size], ", ") + "."
-    if test.alternative != "two-sided" and size != effect_size(study, None):
-        size += " (two-sided)"
     finding = [clause, doubt(test)]
     if isinstance(study, Correlation | Kendall) and _NOT_SIGNIFICANTLY in finding and not test.null:
         finding = [of_correlation(study, significant=False)]

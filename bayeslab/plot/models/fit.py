@@ -170,7 +170,7 @@ def draw_means(
         f"{in_turn(phrases)}.",
         title=f"Mean {label} by {apa.series(design.factors)}",
         key=f"Large marks are means, with bars for their 95% confidence intervals"
-        f"{behind * with_scores}.",
+        f"{behind * with_scores}.{_adjustment_key(list(design.covariates))}",
     )
     return ax
 
@@ -225,7 +225,8 @@ def _draw_slopes(model: LinearModel, along: str, label: str, ax: Axes | None) ->
     ax, (low, high) = axes_or_new(ax), window([], None, x.min(), x.max())
     ax.set(xlim=(low, high + 0.25 * (high - low) * several), xlabel=literal(along))
     ax.set_ylim(window([], None, y.min(), y.max()))
-    ax.set_ylabel(_outcome_label(label, [name for name in design.covariates if name not in drawn]))
+    held = [name for name in design.covariates if name not in drawn]
+    ax.set_ylabel(_outcome_label(label, held))
     end_axis_at(ax, low, high)
     for (_, at, people, dots), (name, colour, marker) in zip(lines, _looks(names), strict=True):
         shown = dots[spread_sample(y[dots], _MOST_DOTS // len(names))]
@@ -246,7 +247,8 @@ def _draw_slopes(model: LinearModel, along: str, label: str, ax: Axes | None) ->
         f"Scatter plot of “{label}” against “{along}” for {len(x):,} cases, with {fits} and a 95% "
         f"band. {_slopes_in_words(dict(zip(names, slopes, strict=True)))}",
         title=f"Scatter Plot of {label} Against {along}",
-        key="Each dot is one case. Each line is the model's fit, with its 95% confidence band.",
+        key="Each dot is one case. Each line is the model's fit, with its 95% confidence band."
+        + _adjustment_key(held),
     )
     return ax
 
@@ -307,8 +309,13 @@ def _looks(names: list[str]) -> list[tuple[str, str, str]]:
 
 
 def _outcome_label(label: str, held: list[str]) -> str:
-    adjusted = f",\nadjusted for {shortened(apa.series(held), 28)}" if held else ""
-    return literal(shortened(label) + adjusted)
+    names = apa.series(held)
+    names = names if len(names) <= 28 else apa.count(len(held), "covariate")
+    return literal(shortened(label) + f",\nadjusted for {names}" * bool(held))
+
+
+def _adjustment_key(held: list[str]) -> str:
+    return f" The scores are adjusted for {apa.series(held)}." if held else ""
 
 
 def _alpha(count: int) -> float:
