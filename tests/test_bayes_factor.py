@@ -177,7 +177,7 @@ def test_ties_impossible_data_and_prior_odds():
     assert bl.bayes_factor(bl.Binomial(0, 1)).words().startswith("no evidence either way")
     refuted = bl.bayes_factor(bl.Binomial(9, 10), h0=bl.Point(1))
     assert refuted.posterior_probability(0.001) == 1
-    assert "impossible without a true difference" in refuted.report()
+    assert "impossible without the predicted difference" in refuted.report()
     fourfold = bl.bayes_factor(bl.Binomial(2, 2), bl.Point(1))
     assert fourfold.posterior_probability(prior_odds=1 / 8) == approx(1 / 3)
 

@@ -122,7 +122,7 @@ def test_a_filtered_record_is_pointed_out():
 def test_a_list_gives_what_a_batch_gives():
     batch = bl.TwoGroups.from_t([0.5, 3.1, -1, 2.2], [10, 20, 30, 40], 25)
     assert bl.learn_prior(batch.each()) == bl.learn_prior(batch)
-    assert "two had a two-sided p below .05" in bl.learn_prior(batch).report()
+    assert "Two of the studies had a two-sided p below .05" in bl.learn_prior(batch).report()
 
 
 def test_the_prior_from_few_studies_covers_the_field():

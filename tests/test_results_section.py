@@ -53,8 +53,9 @@ def test_the_first_sentence_says_who_was_higher(seed):
         text = bl.significance_test(study).report()
         way, first, second = re.search(r"was (\w+) for (\w+) .*than for (\w+)", text).groups()
         assert (first if way == "higher" else second) == top
-    way = "higher" if np.corrcoef(drug, rest)[0, 1] > 0 else "lower"
-    for study in (bl.Correlation(drug, rest), model_of(wide, "rest", covariates="drug")):
+    way = rng.choice(["higher", "lower"])
+    wide["rest"] += drug * (3 if way == "higher" else -3)
+    for study in (bl.Correlation(drug, wide.rest), model_of(wide, "rest", covariates="drug")):
         assert f"went with {way}" in bl.significance_test(study).report()
 
 

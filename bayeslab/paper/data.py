@@ -13,7 +13,7 @@ from bayeslab.studies.linear.model import LinearModel
 from bayeslab.studies.linear.stops import lines_words
 from bayeslab.studies.one_group import Paired
 from bayeslab.studies.ratios import Ratio
-from bayeslab.studies.record import POOLED, Record
+from bayeslab.studies.record import Record
 from bayeslab.studies.trials import Trial
 from bayeslab.studies.two_groups import TwoGroups
 from bayeslab.studies.two_rates import TwoRates
@@ -84,9 +84,9 @@ def means_method(design: Design) -> str:
 def design_of(study: Record, *, tested: bool = False) -> str:
     """The sentence that says how the data were taken, so that a wrong design shows.
 
-    If they were `tested`, the name of the test says that equal spreads were assumed.
+    If they were `tested`, the name of the test says what was assumed about their spreads.
     """
-    spreads = "" if tested and study._spreads == POOLED else study._spreads
+    spreads = "" if tested else study._spreads
     match source := source_of(study):
         case LinearModel():
             terms = apa.series(map(term_words, source._fitted.terms))

@@ -102,7 +102,9 @@ def _bayes_factor(factor: BayesFactor, passage: Passage) -> str:
     if size == "1":
         odds = say("as likely {} as {}", *sides)
     elif abs(log) == inf:
-        odds = "impossible " + sides[1]
+        odds = "impossible " + (
+            f"{'without' if log > 0 else 'with'} {claim}" if claim else sides[1]
+        )
     finding = say("The data were {} ({}), which is {}.", odds, factor._headline, verdict)
     caveat = factor.only_refutes_h1() and either_sign(bf_text(factor._open_log_bf10))
     return joined([finding, _other_priors(factor, bool(caveat)), caveat or ""])

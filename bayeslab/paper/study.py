@@ -26,7 +26,7 @@ from bayeslab.studies.counts import Counts
 from bayeslab.studies.groups import Groups
 from bayeslab.studies.kendall import Kendall
 from bayeslab.studies.linear.model import LinearModel
-from bayeslab.studies.record import Record
+from bayeslab.studies.record import POOLED, Record
 
 Kind = TypeVar("Kind")
 _NOT_SIGNIFICANTLY = "but not significantly so"
@@ -55,6 +55,8 @@ def study_passage(study: Study | Model, results: Sequence[Result]) -> Passage:
     ordered = sorted(zip(results, said, strict=True), key=lambda pair: pair[0] is test)
     lead = _lead(study, results, test, factor)
     passage.findings = [joined([lead, *(text for _, text in ordered)])]
+    if test and factor and study._spreads not in ("", POOLED):
+        passage.methods["errors"] = "The Bayes factor rests on the same error as the test."
     if isinstance(passage.data, Groups | LinearModel) and (test or factor):
         passage.checks = checks_of(passage.data)
     if isinstance(study, Groups) and (test or factor) and len(study.names) > 2:

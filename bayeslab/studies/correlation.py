@@ -154,7 +154,8 @@ class Correlation(Rankable):
     def _test(self, alternative: str, null: float | None, alpha: float) -> ClassicalTest:
         require_no_null(null)
         t = self.r * ((self.n - 2) / (1 - self.r**2) / self.inflation) ** 0.5
-        method, df = f"Pearson's correlation test{self._spreads}", self.n - 2 - self._lost_df
+        allowing = self._spreads.replace(",", "", 1)
+        method, df = f"Pearson's correlation test{allowing}", self.n - 2 - self._lost_df
         test = t_test(method, f"{self._subject} is 0", t, df, alternative)
         return test._replace(estimate=self.r)
 
