@@ -309,8 +309,8 @@ def _looks(names: list[str]) -> list[tuple[str, str, str]]:
 
 
 def _outcome_label(label: str, held: list[str]) -> str:
-    names = apa.series(held)
-    names = names if len(names) <= 28 else apa.count(len(held), "covariate")
+    each = apa.series(held)
+    names = each if len(each) <= 28 else apa.count(len(held), "covariate")
     return literal(shortened(label) + f",\nadjusted for {names}" * bool(held))
 
 
