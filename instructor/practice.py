@@ -30,7 +30,7 @@ _STATUSES = {RIGHT: RIGHT, WRONG: WRONG, TO_COMPARE: WRITTEN, UNANSWERED: BLANK}
 _CHECK = re.compile(r"""^[^#\n]*\bcheck\(\s*["']([\w.-]{1,20})["']""", re.MULTILINE)
 _VERDICT = re.compile(rf"Exercise ([\w.-]{{1,20}}): ({'|'.join(_STATUSES)})\. ?")
 _CANVAS = re.compile(r"([^\W\d_]+)_(?:LATE_)?(\d+)_\d+_")  # name_student_upload_
-_COPY = r"_v\d+|-Copy\d+| ?\(\d+\)"
+_COPY = r"_v\d+|-Copy\d+| ?\(\d+\)| copy(?: \d+)?"
 _NOT_WORK = {".csv", ".xlsx", ".py", ".pyc"}  # What lies beside the chapters, and our own table.
 _LONGEST_MESSAGE = 400
 Check = tuple[str, str, str]  # An exercise, its status, and the check's message.
@@ -112,7 +112,9 @@ def _student(name: str, *, is_folder: bool) -> str:
         return "_".join(canvas.groups())
     stem = re.sub(rf"^Copy.of.|({_COPY})+$", "", Path(name).stem)
     titles = (path.stem.replace("_", ".") for path in NOTEBOOKS.glob(CHAPTERS))
-    chapter = "|".join([*titles, r"(?<![a-z])ch(?:apter)?[ _-]?\d+"])
+    # The plainest name for a chapter goes first, since an id such as ch12 can look like one.
+    names = ["|".join(titles), r"chapter[ _-]?\d+", r"(?<=[ _-])ch[ _-]?\d\d?(?!\d)"]
+    chapter = next((one for one in names if re.search(one, stem, re.IGNORECASE)), names[0])
     before, *after = re.split(rf"(?:{chapter})(?:{_COPY})*", stem, maxsplit=1, flags=re.IGNORECASE)
     if before:  # A number after the chapter's name is then that of a copy, and not an id.
         after = [re.sub(r"^[ _-]\d\d?$", "", text) for text in after]

@@ -20,7 +20,7 @@ from instructor.records import await_review, is_current, last_marked, reconcile,
 from instructor.work import fingerprints
 
 _NOT_MARKED = "This work has changed or gone since it was marked. Run the mark step, and reload."
-_GONE = "This work has left its folder. Look for it under All submissions."
+_GONE = "This work has been set aside, because its folder has changed. The mark step says how."
 _MARKED_AGAIN = "This work has changed, and has been marked again. Reload the page."
 
 

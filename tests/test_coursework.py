@@ -294,3 +294,8 @@ def test_a_formula_is_drawn_but_brings_no_markup():
 def test_a_per_cent_sign_in_a_formula_hides_nothing():
     shown = re.sub("<.*?>", "", str(comment(r"The $95% HDI$, or $5\% x$.")))
     assert shown == "The 95%HDI, or 5%x."
+
+
+def test_a_dollar_sign_within_a_name_starts_no_formula():
+    shown = str(comment("Use df$score and df$group for BF$_{10}$."))
+    assert "df$score and df$group" in shown and shown.count("<math") == 1

@@ -76,6 +76,7 @@ def test_a_class_of_old_and_new_chapters_makes_one_table(tmp_path, capsys):
         (["leeada_41_900_03_bayes_rule.ipynb", "leeada_LATE_41_901_x-1.ipynb"], "leeada_41"),
         (["s1_chapter3.ipynb", "S1_04_coins_and_pass_rates.ipynb", "S1 Ch 5 (1).ipynb"], "S1"),
         (["s1_04_coins_and_pass_rates-2.ipynb", "s1 03 Bayes rule.ipynb"], "s1"),
+        (["ch12_03_bayes_rule.ipynb", "ch12_chapter4 copy.ipynb", "ch12_ch5.ipynb"], "ch12"),
         (["03_bayes_rule-17.ipynb", "05_true_effect-17.ipynb"], "17"),
         (["Ada Lee_41_assignsubmission_file_/03_bayes_rule.ipynb"], "Ada Lee_41"),
     ],

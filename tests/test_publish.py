@@ -129,6 +129,8 @@ def test_the_book_of_a_few_chapters_builds_without_a_warning(remote):
         (lambda: nbformat.v4.new_code_cell("# BEGIN SOLUTION"), "holds a solution"),
         (lambda: checked("4.1", [13, 5]), "your answer to 4.1"),
         (lambda: code('bl.check("4.1", [13, 5])'), "begins 'bl.check.*your answer to 4.1"),
+        (lambda: code('bl.check("4.2", 70)'), "your answer to 4.2"),
+        (lambda: nbformat.v4.new_markdown_cell("$5 ![](mine.png) or $9"), "needs mine.png"),
         (lambda: code('bl.solution("4.1")'), "begins 'bl.solution.*the solution to 4.1"),
         (lambda: code('bl.read_table("mine.csv")'), "(?s)mine.csv.*only the files in data/"),
         (lambda: code("import mine"), "No module named 'mine'"),
@@ -143,6 +145,14 @@ def test_an_answer_or_a_file_that_students_lack_stops_it(remote, edition, cell, 
     with pytest.raises(SystemExit, match=said):
         main([str(remote), "--from", str(edition), "--chapters", "4"])
     assert git(remote, "for-each-ref") == ""
+
+
+def test_a_named_file_goes_out_from_any_depth_and_with_any_name(remote, edition):
+    (edition / "images/week 1").mkdir(parents=True)
+    (edition / "images/week 1/my ward.png").write_text("")
+    add_cell(edition, nbformat.v4.new_markdown_cell("![A ward](images/week%201/my%20ward.png)"))
+    main([str(remote), "--from", str(edition), "--chapters", "4"])
+    assert "images/week 1/my ward.png" in git(remote, "ls-tree", "-r", "main")
 
 
 @pytest.mark.parametrize(

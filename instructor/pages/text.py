@@ -10,8 +10,8 @@ from markupsafe import Markup, escape
 
 from instructor.work import WORD_JOINER
 
-# As in pandoc, so that "from $5 to $10" is no formula.
-_FORMULA = re.compile(r"(?<![\\$])\$\$?(?=[^\s$])([^$]+?)(?<=\S)\$\$?(?!\d)")
+# As in pandoc, so that "from $5 to $10" is no formula. Nor is R's "table$a and table$b".
+_FORMULA = re.compile(r"(?<![\\$])(?!\b\$[A-Za-z])\$\$?(?=[^\s$])([^$]+?)(?<=\S)\$\$?(?!\d)")
 _LITERAL = re.compile(r"(?<!\\)%")  # In LaTeX it would hide the rest of the line.
 
 

@@ -15,13 +15,15 @@ from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
 from bayeslab.course.checking import OWN_EXERCISES
-from bayeslab.course.exercise import RIGHT
+from bayeslab.course.exercise import RIGHT, WRONG
 from instructor.kernel import kernel_manager
 from instructor.practice import WRITTEN, checks_in_cell, text_of
 
 _CELL_SECONDS = 600
+_ANSWERED = (RIGHT, WRONG, WRITTEN)  # A wrong answer can be nearly right.
 _SOLUTION_SHOWN = re.compile(r"Solution to ([\w.-]+)\.")
 _LINK = re.compile(r"""\]\(<?([^)#>"]+?)(?:\s+"[^"]*")?[)#>]|\b(?:src|href)=["']([^"'#]+)""")
+_CODE_OR_FORMULA = re.compile(r"(`+|\$\$).*?\1|\$(?=\S)[^$\n]*(?<=\S)\$", re.DOTALL)
 _QUOTED = re.compile(r"""["']([^"'\n]{3,250})["']""")
 _WHERE_FILES_GO = (
     "Students get only the files in data/ and images/ that a chapter names, as in "
@@ -38,7 +40,7 @@ for exercise in own_exercises().values():
 def require_unanswered(notebook: NotebookNode, name: str) -> None:
     """Refuse a notebook whose outputs give an exercise away."""
     for cell in notebook.cells:
-        done = [label for label, status, _ in checks_in_cell(cell) if status in (RIGHT, WRITTEN)]
+        done = [label for label, status, _ in checks_in_cell(cell) if status in _ANSWERED]
         if done:
             raise ValueError(
                 f"{_place(name, cell)} has your answer to {', '.join(done)}. Put the three dots "
@@ -92,9 +94,10 @@ def _try_chapter(path: Path, copy: Path, variables: dict[str, str]) -> None:
         is_meant = "raises-exception" in cell.metadata.get("tags", [])
         for output in cell.get("outputs", []):
             if output.output_type == "error" and not is_meant:
+                said = strip_ansi(output.evalue)[:300].partition(". ")[0]  # Without its advice.
                 raise ValueError(
                     f"{_place(path.name, cell)} fails in the students' copy, with {output.ename}: "
-                    f"{strip_ansi(output.evalue)[:300]}\n{_WHERE_FILES_GO}"
+                    f"{said}\nDoes it work in your own? {_WHERE_FILES_GO}"
                 )
     require_unanswered(notebook, path.name)
 
@@ -104,7 +107,7 @@ def _files_that_students_lack(cell: NotebookNode, folder: Path) -> list[str]:
     if cell.cell_type == "code":
         paths = (os.path.expanduser(text) for text in _QUOTED.findall(cell.source))  # noqa: PTH111
         return [path for path in paths if Path(path).is_absolute() and Path(path).is_file()]
-    prose = re.sub(r"(`+|\$+).*?\1", "", cell.source, flags=re.DOTALL)
+    prose = _CODE_OR_FORMULA.sub("", cell.source)
     links = (unquote(marked or tagged) for marked, tagged in _LINK.findall(prose))
     local = (link for link in links if not re.match(r"(?!file)\w\w+:", link))
     return [link for link in local if Path(link).is_absolute() or not (folder / link).exists()]

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from urllib.parse import unquote
 
 import nbformat
 from nbformat import NotebookNode
@@ -129,8 +130,9 @@ def _used_by(notebooks: Collection[NotebookNode], folder: Path) -> dict[str, byt
     found = [path for path in [folder / OWN_EXERCISES] if path.exists()]
     texts = [cell.source for notebook in notebooks for cell in notebook.cells]
     text = "\n".join([*texts, *(path.read_text(encoding="utf-8") for path in found)])
-    for path in [*folder.glob("data/*.*"), *folder.glob("images/*.*")]:
-        if f"{path.parent.name}/{path.name}" in text:
+    text += unquote(text)  # A link has %20 for a space.
+    for path in [*folder.glob("data/**/*.*"), *folder.glob("images/**/*.*")]:
+        if path.is_file() and path.relative_to(folder).as_posix() in text:
             found.append(path)
     return {f"notebooks/{path.relative_to(folder).as_posix()}": path.read_bytes() for path in found}
 

@@ -205,6 +205,25 @@ def test_a_box_behaves_like_any_text_box(notebook):
     people.press("Shift+Enter")
     expect(settled(live)).to_have_text(bl.explore.same_p_value(n_per_group=1000).sentence)
     expect(people).to_be_focused()
+    people.press("End")
+    people.press("0")  # Back to what the box held when it got the focus.
+    people.press("Enter")
+    expect(settled(live)).to_have_text(bl.explore.same_p_value(n_per_group=10000).sentence)
+
+
+def test_keys_pressed_in_an_explorer_never_reach_a_cell(notebook):
+    live = show(notebook, "bl.explore.count_the_heads(heads=14, flips=20)")
+    cell = notebook.locator(".jp-Cell").first.locator(".cm-content")
+    cell.click()
+    notebook.keyboard.press("End")
+    notebook.keyboard.type(" # mine")
+    preset = live.get_by_role("button", name="70 of 100", exact=True)
+    preset.click()
+    for control in [preset, live.get_by_role("slider").first, box(live, "Heads")]:
+        for key in ["ControlOrMeta+z", "ControlOrMeta+z", "Shift+Enter"]:
+            control.press(key)
+    expect(settled(live)).to_contain_text("70 of 100")
+    expect(cell).to_contain_text("# mine")
 
 
 def test_colabs_dark_theme_is_readable(notebook):

@@ -62,7 +62,7 @@ def test_an_upload_gives_a_paragraph_a_word_file_and_code_that_agree(lab, page):
     document = Document(download.value.path())
     text = " ".join(one.text for one in document.paragraphs).replace("\xa0", " ")
     assert "t(19) = 0.50" in text and "BF0+ = 2.83" in text and "<b>Übung</b>" in text
-    assert len(document.inline_shapes) == 2
+    assert len(document.inline_shapes) == 1
 
     sentences = paragraph.locator("p").all_inner_texts()
     lab.run_cells(page, explorer.locator(".bayeslab-code").inner_text())

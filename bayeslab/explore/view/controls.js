@@ -39,16 +39,31 @@ function typedBox(box, control, session) {
   box.addEventListener("change", read);
   box.addEventListener("blur", read);
   box.addEventListener("keydown", (event) => {
-    if (!runsCell(event)) return;
+    const { key, shiftKey, ctrlKey, metaKey, isComposing } = event;
+    const startsLine = box.tagName === "TEXTAREA" && !(shiftKey || ctrlKey || metaKey);
+    if (key !== "Enter" || startsLine || isComposing) return;
     event.preventDefault();
-    event.stopPropagation(); // Running the cell again would reset the explorer.
     read();
   });
   return (text) => isUnread() || assign(box, "value", (shown = text));
 }
 
-function runsCell({ key, shiftKey, ctrlKey, metaKey, altKey }) {
-  return key === "Enter" && (shiftKey || ctrlKey || metaKey || altKey);
+// The keys pressed in an explorer are its own, apart from Escape and those that save. JupyterLab
+// would take them for commands, such as to run the cell again and so reset the explorer.
+function keepKeys(root) {
+  // A browser has one history for the whole page, so Ctrl + Z could undo the typing in a cell.
+  const spareTheCells = (event) => {
+    if (!event.inputType.startsWith("history") || event.composedPath().includes(root)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  root.addEventListener("keydown", (event) => {
+    const saves = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
+    if (saves || event.key === "Escape") return;
+    event.stopPropagation();
+    addEventListener("beforeinput", spareTheCells, true);
+    setTimeout(() => removeEventListener("beforeinput", spareTheCells, true));
+  });
 }
 
 function sliderFor(control, session) {

@@ -89,11 +89,7 @@ function mount(place, session) {
   const root = element("div", { role: "group", ariaLabel: explorer.title }, ...parts);
   root.className = "bayeslab-explorer bayeslab-live tex2jax_ignore mathjax_ignore";
 
-  // JupyterLab would take an arrow key, a letter or Ctrl + Z for a command to the notebook.
-  root.addEventListener("keydown", (event) => {
-    const saves = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
-    if (!saves && !runsCell(event) && event.key !== "Escape") event.stopPropagation();
-  });
+  keepKeys(root);
 
   let shown, image;
   function show() {
