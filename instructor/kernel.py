@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -94,6 +95,8 @@ def _run_cells(client: NotebookClient, notebook: NotebookNode) -> str:
 
 def kernel_manager(scratch: Path, sandbox: bool, **variables: str) -> AsyncKernelManager:
     """For this very Python, whatever kernel the notebook names: the keys were computed with it."""
+    # On Windows, zmq says that it will use a thread. A lecturer can do nothing about that.
+    warnings.filterwarnings("ignore", "Proactor event loop", RuntimeWarning)
     command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     spec = KernelSpec(argv=command, language="python")
     spec.env = VARIABLES | variables
