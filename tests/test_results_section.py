@@ -117,6 +117,15 @@ def test_an_ancova_has_means_before_after_and_adjusted():
     assert tables["treatment"][2] == control
 
 
+def test_the_check_of_equal_slopes_is_the_textbooks():
+    two = ANOREXIA[ANOREXIA.treatment != "family"]
+    x = np.column_stack([np.ones(55), two.before, two.treatment == "CBT"])
+    fits = (np.linalg.lstsq(one, two.after) for one in (x, np.c_[x, x[:, 1] * x[:, 2]]))
+    parallel, free = (fit[1][0] for fit in fits)
+    text, _ = both(model_of(two, "after", "treatment", covariates="before", interactions=[]))
+    assert f"differed by treatment (F(1, 51) = {(parallel - free) / free * 51:.2f}" in text
+
+
 def test_a_trial_reports_its_losses_by_group():
     model = model_of(BLUES, "month_2", "treatment", covariates="before")
     text, _ = both(model.effect("treatment"))
@@ -145,6 +154,7 @@ def test_a_regression_in_blocks():
         "W = .98, p = .769",
         "χ²(3) = 1.34, p = .720",
         "(VIF) was 4.39",
+        "between salary and sat, with takers and spending taken into account",
     ]:
         assert from_r in text
     assert "effect of" not in text

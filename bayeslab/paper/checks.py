@@ -92,11 +92,11 @@ def _sphericity(term: str, check: Check) -> str:
 
 
 def _slopes(design: Design) -> str:
-    """An ANCOVA takes the groups to have the same slopes."""
+    """An ANCOVA takes the groups to have the same slopes. This is the textbook's test of that."""
     if design.interactions or design.within:
         return ""
     tests = [
-        (FTests(freer).of(term), term)
+        (FTests(freer).by_the_textbook(term), term)
         for freer in filter(None, (with_own_slopes(design, factor) for factor in design.between))
         for term in freer.interactions
     ]

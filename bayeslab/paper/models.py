@@ -116,7 +116,7 @@ class Terms:
         elif is_slope:
             slope, holds = model.effect(*term).value, is_clear or not self.test
             clause = went_with(slope, term[0], model.outcome, significant=holds)
-            if len(self.design.terms) > 1 and is_first:
+            if len(self.design.terms) > 1 and (is_first or not holds):
                 rest = [
                     name
                     for name in (*self.design.factors, *self.design.covariates)

@@ -94,6 +94,8 @@ def _blocks(
     ]
     headings = ["Block", _R2, _CHANGE, say("Δ*F*"), say("*df*~1~"), say("*df*~2~"), say("*p*")]
     note = "Each block is added to the one before it."
+    for number, step in enumerate(steps, 1):
+        note += f" The test of block {number} has robust (HC3) errors." * step.robust
     passage.tables += tables_of(f"Blocks of Predictors of {model.outcome}", headings, rows, note)
     factor = say(", *BF*~10~ = {} ({})", bf_text(log_bf), evidence(log_bf, "adding them"))
     return say(
@@ -105,7 +107,8 @@ def _blocks(
 
 
 def _f_words(test: FTest) -> str:
-    return say("{}, {}", apa.statistic("F", test.f, (test.df1, test.df2)), apa.p_value(test.p))
+    f, how = apa.statistic("F", test.f, (test.df1, test.df2)), " with robust errors" * test.robust
+    return say("{}{}, {}", f, how, apa.p_value(test.p))
 
 
 def coefficients(
