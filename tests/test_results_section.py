@@ -10,6 +10,7 @@ import pytest
 from matplotlib.figure import Figure
 from pytest import approx
 from scipy import stats
+from scipy.special import poch
 
 import bayeslab as bl
 from bayeslab.explore.own_data import answers as a
@@ -143,6 +144,20 @@ def test_a_mixed_design_has_each_group_at_each_occasion_and_mauchlys_test():
         assert f"{scores.value.mean():.2f} ({scores.value.std():.2f})" in printed
 
 
+def test_a_finding_that_turns_on_dropouts_says_so_at_once_and_only_once():
+    model = model_of(
+        BLUES, "depression", "treatment", columns=OCCASIONS, within="time", keep="losses"
+    )
+    effect = model.effect("treatment")
+    for subject in (model, effect):
+        first = bl.significance_test(subject).report().splitlines()[0]
+        assert "filled in by regression" in first and "depends on who dropped out" in first
+        assert "“treatment” goes from p = .009" in repr(bl.significance_test(subject))
+    assert "goes from p = .009" in repr(bl.verdicts(effect, 2))
+    text, _ = section(bl.significance_test(model), bl.significance_test(effect))
+    assert text.count("goes from") == 1
+
+
 def test_a_regression_in_blocks():
     model = model_of(SCHOOLS, "sat", covariates=["takers", "spending", "salary"], equal_sds=True)
     text, tables = both(model, null="takers")
@@ -261,6 +276,20 @@ def test_counts_come_with_percentages():
     people = pd.DataFrame({"verb": ["hit"] * 20 + ["met"] * 25, "saw": [*"abc"] * 15})
     _, tables = both(bl.Counts.from_table(people, "saw", "verb"))
     assert tables["verb"][1] == ["hit", "7 (35.0%)", "7 (35.0%)", "6 (30.0%)", "20"]
+
+
+def test_a_table_of_counts_says_how_its_factor_differs_from_its_sources():
+    rows = np.array([[9, 21, 25], [8, 16, 31]])
+
+    def chance(counts, parameter):  # Of the answers in the order in which they came.
+        return poch(parameter, counts).prod() / poch(3 * parameter, counts.sum())
+
+    flat, ours = (chance(rows.sum(0), a) / chance(rows[0], 1) / chance(rows[1], 1) for a in (1, 2))
+    text = bl.bayes_factor(bl.Counts(rows)).report()
+    assert f"(BF₀₁ = {ours:.3g})" in text and f"as in JASP, gave BF₀₁ = {flat:.3g}" in text
+    assert "adapted from Gunel" in text and "with every parameter 2" in text
+    for unchanged in (bl.Counts(rows, flat_null=True), bl.Counts(rows[:, :2]), bl.Counts(rows[:1])):
+        assert not re.search("adapted|JASP", bl.bayes_factor(unchanged).report())
 
 
 def test_ranks_have_medians_and_a_rank_biserial():

@@ -57,6 +57,16 @@ def notes_on(study: Record) -> list[str]:
     return notes
 
 
+def caution_on(study: Record) -> str:
+    """What must stand beside a finding, because it may overturn it."""
+    return study.if_filled_in and say(
+        "These figures are for the people who had every score. If the others' gaps are filled in "
+        "by regression on the scores that they gave, which moves the means and leaves their errors "
+        "as they were, {}, so that finding depends on who dropped out.",
+        study.if_filled_in,
+    )
+
+
 def sample_of(design: Design) -> str:
     """How many a model was fitted to, and which of its factors were repeated."""
     between, within = ([f.name for f in some] for some in (design.between, design.within))
@@ -76,7 +86,7 @@ def means_method(design: Design) -> str:
     own = (
         ""
         if design.errors.equal_sds or not design.between
-        else ", with an error from its own groups"
+        else ", and its error uses the spread of its own groups alone"
     )
     return say("A mean with an *SE* is an estimated marginal mean{}.", own)
 

@@ -70,7 +70,8 @@ def follow_ups(
     subjects += ["It"] * (len(told) - 1)
     said = [_sentence(*one, test) for one in zip(subjects, told.itertuples(), strict=True)]
     if len(clear) > len(told):
-        said.append(f"In all, {apa.count(len(clear))} of {len(pairs)} pairs differed {clearly}.")
+        some = "All" if len(clear) == len(pairs) else f"In all, {apa.count(len(clear))} of"
+        said.append(f"{some} {apa.count(len(pairs), 'pair')} differed {clearly}.")
     elif len(told) < len(pairs):
         said.append(f"No other pair differed {clearly}.")
     return joined(said)

@@ -61,8 +61,8 @@ def _meta_analysis(meta: MetaAnalysis) -> Passage:
             bf_text(meta.log_bf_heterogeneity),
         ),
         say(
-            "The *SD* of the true effects was τ = {}, and a new study's true effect is "
-            "predicted to lie in {:n}.",
+            "The *SD* of the true effects was τ = {}, and the 95% prediction interval for a "
+            "new study's true effect was {:n}.",
             *(_credible(meta.spread), interval_text(*meta.next_study.interval(0.95))),
         ),
     ]

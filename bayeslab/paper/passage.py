@@ -23,11 +23,12 @@ class Passage:
     """The `findings` are paragraphs. All else follows them, unless the document has said it."""
 
     findings: list[str] = field(default_factory=list)
-    data: object = None  # What the `notes` and `checks` are about.
-    notes: list[str] = field(default_factory=list)  # Who was left out, and any caution.
+    data: object = None  # What the `notes`, `checks` and `caution` are about.
+    notes: list[str] = field(default_factory=list)  # Who was left out, and how data were taken.
     checks: list[str] = field(default_factory=list)
     methods: dict[object, str] = field(default_factory=dict)  # Each under its topic.
     tables: list[Table] = field(default_factory=list)
+    caution: str = ""  # It ends the first paragraph.
 
 
 def tables_of(

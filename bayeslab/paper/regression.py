@@ -186,9 +186,9 @@ def _typical_values(model: LinearModel, name: str) -> dict[str, object]:
         return {say("at {} = {:n}", name, rounded(value)): value for value in values}
     mean, sd, *_ = design.samples[name]
     sides = {
-        say("one *SD* below the mean"): -1,
+        say("at one *SD* below the mean"): -1,
         "at the mean": 0,
-        say("one *SD* above the mean"): 1,
+        say("at one *SD* above the mean"): 1,
     }
     return {
         say("{} of {} ({:n})", side, name, to_precision(mean + steps * sd, sd)): mean + steps * sd

@@ -13,6 +13,7 @@ from bayeslab.formatting import level_text, percent, rounded, to_precision
 from bayeslab.inference.classical.equivalence import BandTest
 from bayeslab.inference.classical.significance import SignificanceTest
 from bayeslab.inference.estimation.rope import RopeDecision, rope_verdict
+from bayeslab.inference.factors.bayes_factor import bayes_factor
 from bayeslab.inference.factors.direction import open_minded
 from bayeslab.inference.factors.result import BayesFactor, hypothesis_words
 from bayeslab.inference.factors.wording import bf_text, conclusions_differ, strength
@@ -165,6 +166,8 @@ def _factor_method(factor: BayesFactor) -> str:
     if isinstance(h1, Distribution) and h1._source:  # H1 is an earlier posterior.
         kind, source = "replication Bayes factor", "Verhagen & Wagenmakers, 2014"
     start = say("{} {}", kind, cite(source))
+    if isinstance(study, Counts) and study._has_matching_null:
+        start = say("{} (adapted from {})", kind, citations(source))
     is_plain = isinstance(h0, Point) and not isinstance(h0, SharedRate) and _claim(factor)
     if is_plain and isinstance(h1, Distribution) and isinstance(study, Study) and h1.support:
         subject = study._symbol if isinstance(study, AboutD) else say("the {}", study.parameter)
@@ -181,10 +184,13 @@ def _other_priors(factor: BayesFactor, has_caveat: bool) -> str:
     if logs := factor._with_other_priors():
         words = getattr(factor.h1, "_rescaled_words", Distribution._rescaled_words)
         return other_factors(f"Priors {words}", logs, own, sign)
+    symbol = say("*BF*~10~") if sign > 0 else say("*BF*~01~")
+    if isinstance(factor.study, Counts) and factor.study._has_matching_null:
+        flat = bayes_factor(factor.study._replace(flat_null=True)).log_bf10
+        return other_factors("A flat prior for the null, as in JASP,", [flat], own, sign, symbol)
     usual = factor._default_log_bf10
     if usual is None or (has_caveat and bf_text(usual) == bf_text(factor._open_log_bf10)):
         return ""
-    symbol = say("*BF*~10~") if sign > 0 else say("*BF*~01~")
     return other_factors("The default prior", [usual], own, sign, symbol)
 
 

@@ -122,6 +122,8 @@ class Section:
     def text(self, passage: Passage) -> Paragraph:
         """The findings, and after them whatever is new about the data and the methods."""
         findings = [self._without_old_asides(passage.data, one) for one in passage.findings if one]
+        if passage.caution and self._is_new(passage.data, passage.caution):
+            findings[:1] = [joined([*findings[:1], passage.caution])]
         notes, checks = (
             [one for one in some if one and self._is_new(passage.data, one)]
             for some in (passage.notes, passage.checks)

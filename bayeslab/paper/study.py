@@ -12,7 +12,7 @@ from bayeslab.inference.factors.result import BayesFactor
 from bayeslab.inference.magnitude.decision import MagnitudeDecision
 from bayeslab.paper import descriptives
 from bayeslab.paper.checks import checks_of
-from bayeslab.paper.data import design_of, means_method, notes_on, source_of
+from bayeslab.paper.data import caution_on, design_of, means_method, notes_on, source_of
 from bayeslab.paper.follow_ups import Part, follow_ups
 from bayeslab.paper.openings import effect_size, of_correlation, opening
 from bayeslab.paper.passage import Passage, opening_lower
@@ -41,6 +41,7 @@ def about(study: Record, *, tested: bool = False) -> Passage:
     require_single(np.empty(getattr(study, "shape", ())))
     source = source_of(study)
     passage = Passage(data=source, notes=notes_on(study), tables=descriptives.tables(study))
+    passage.caution = caution_on(study)
     passage.methods["design", type(source)] = design_of(study, tested=tested)
     if isinstance(source, LinearModel):
         passage.methods["means"] = means_method(source._fitted)

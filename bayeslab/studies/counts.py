@@ -183,12 +183,18 @@ class Counts(Model):
             alike = sum(log_flat_evidence(counts.sum(axis=axis)) for axis in (0, 1))
             return own, Weighed(self._null, alike)
         own = Weighed(f"each row has its own shares, {flat}", sum(map(log_flat_evidence, counts)))
-        if self.flat_null or counts.shape == (2, 2):
+        if not self._has_matching_null:
             return own, Weighed(self._null, log_flat_evidence(counts.sum(axis=0)))
         # H1 expects fairly even totals. If H0 did not, even totals would pass for an association,
         # and a few rare answers for proof that there is none.
         alike = log_flat_evidence(counts.sum(axis=0), pooled=len(counts))
-        return own, Weighed(f"{self._null}, with a matching prior for the totals", alike)
+        prior = f"a Dirichlet prior with every parameter {len(counts)}"
+        return own, Weighed(f"{self._null}, from {prior}, so both expect the same totals", alike)
+
+    @property
+    def _has_matching_null(self) -> bool:
+        """Whether the null's prior is ours, and not the flat one of Gunel and Dickey."""
+        return self._shares is None and not self.flat_null and self._counts.shape != (2, 2)
 
     def _overall_test(self) -> ClassicalTest:
         return self._classical

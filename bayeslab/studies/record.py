@@ -10,7 +10,8 @@ from bayeslab.arrays import Floats, Numbers
 from bayeslab.formatting import listed
 from bayeslab.result import Summary
 
-ORIGIN = ("outcome", "grouped_by", "adjustment", "dropped", "losses", "excluded", "other_groups")
+_LEFT_OUT = ("dropped", "losses", "if_filled_in", "excluded", "other_groups")
+ORIGIN = ("outcome", "grouped_by", "adjustment", *_LEFT_OUT)
 POOLED, SEPARATE = ", assuming equal variances", ", allowing for unequal variances"
 ROBUST = ", with a robust (HC3) standard error"
 
@@ -50,6 +51,7 @@ class Record(Summary):
     adjustment: str = ""  # Such as "age = 40".
     dropped: int = 0  # Values, or pairs, left out because of a gap.
     losses: str = ""  # How those fell among the groups, such as "3 of 20 in a and 0 of 20 in b".
+    if_filled_in: str = ""  # Any answer that changes if those people's gaps are filled in.
     excluded: int = 0  # Values, or pairs, that the user left out with drop=. Not in `dropped`.
     other_groups: tuple[str, ...] = ()  # Groups of a table that are not part of the study.
     _parent: Any = None  # The data that it was worked out from, if it is an effect in those.
@@ -104,12 +106,17 @@ class Record(Summary):
         """Such as "d = 0.52", with its confidence interval if given a `level`."""
         return ""
 
+    @property
+    def _losses_in_full(self) -> str:
+        change = self.if_filled_in and f"; with their gaps filled in, {self.if_filled_in}"
+        return self.losses + change
+
     def _left_out_rows(self, what: str = "") -> dict[str, str]:
         """What was left out or held still, as the last rows of a table."""
         rows = [
             (self.adjustment, "adjusted to", self.adjustment),
             (self.dropped, f"{what} dropped", f"{self.dropped} (missing data)"),
-            (self.losses, "dropped by group", self.losses),
+            (self.losses, "dropped by group", self._losses_in_full),
             (self.excluded, f"{what} excluded", f"{self.excluded} (by drop=)"),
             (self.other_groups, "groups left out", listed(self.other_groups)),
         ]

@@ -125,13 +125,14 @@ class Verdicts(Result):
     def _rows(self) -> dict[str, str]:
         answers = self.answers
         rows = {name: f"{claim}: {answers[name]}" for name, claim in self.claims.items()}
-        return rows | ({"dropped by group": self.study.losses} if self.study.losses else {})
+        losses = self.study._losses_in_full
+        return rows | ({"dropped by group": losses} if losses else {})
 
     def _repr_html_(self) -> str:
         table = self.table
         rows = html_table(list(table.itertuples()), headings=["school", *table.columns])
-        if self.study.losses:
-            rows += f"<p>Dropped for missing data: {as_html(self.study.losses)}.</p>"
+        if losses := self.study._losses_in_full:
+            rows += f"<p>Dropped for missing data: {as_html(losses)}.</p>"
         return f"<p><b>{as_html(self._title())}</b></p>{rows}{self.why._repr_html_()}"
 
 

@@ -83,7 +83,8 @@ def forest(
         f"{belief_phrase('the effect in the next study', meta.next_study)}.",
         title="The Effect in Each Study, and the Mean Effect",
         key="Squares are observed effects with 95% confidence intervals. Circles and the diamond "
-        "are posterior medians with 95% credible intervals.",
+        "are posterior medians with 95% credible intervals. The last row predicts the true effect "
+        "in a new study.",
     )
     return ax
 

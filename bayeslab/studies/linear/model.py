@@ -127,8 +127,8 @@ class LinearModel(Model):
         require_lines(design, checked, as_list(by))
         if interactions is None and not equal_sds:
             require_parallel_slopes(design)
-        losses = checked_losses(design, checked)
-        return cls._of(_fitted=design, **people.left_out | {"losses": losses})
+        change = checked_losses(design, checked)
+        return cls._of(_fitted=design, **people.left_out, if_filled_in=change)
 
     @property
     def n(self) -> int:

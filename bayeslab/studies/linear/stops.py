@@ -11,6 +11,7 @@ from bayeslab.data.design import Factor, as_factor
 from bayeslab.data.stop import Remedy, Stop
 from bayeslab.formatting import p_text
 from bayeslab.prose import apa
+from bayeslab.prose.paragraph import say
 from bayeslab.studies.linear.design import Design, Term, term_name, term_words
 from bayeslab.studies.linear.f_tests import FTests
 
@@ -91,14 +92,14 @@ def require_parallel_slopes(design: Design) -> None:
 
 
 def checked_losses(design: Design, table: CheckedTable, *safe: Remedy) -> str:
-    """The losses by group, and what they do to the difference between the groups' averages.
+    """Any answer about the groups' averages that the losses change, in words.
 
     If they change the answer to whether the groups changed differently, which is what a trial asks,
     stop, and offer any `safe` analysis.
     """
     losses, fuller = design.people.left_out["losses"], _with_leavers(design)
     if fuller is None:
-        return losses
+        return ""
     terms = [term for term in design.factor_terms if design.parts(term)[0]]
     change = _changed_answer(design, fuller, [term for term in terms if design.parts(term)[1]])
     if change and "losses" not in marks_for(table.keep, first := next(iter(table.scored))):
@@ -111,10 +112,7 @@ def checked_losses(design: Design, table: CheckedTable, *safe: Remedy) -> str:
             *safe,
             Remedy("you want only the complete people all the same", anyway),
         )
-    change = _changed_answer(design, fuller, terms)
-    return (
-        f"{losses}; with the scores that they did give allowed for, {change}" if change else losses
-    )
+    return _changed_answer(design, fuller, terms)
 
 
 def _with_leavers(design: Design) -> Design | None:
@@ -141,7 +139,10 @@ def _changed_answer(first: Design, second: Design, terms: Sequence[Term]) -> str
     for term in terms:
         before, after = (FTests(design).of(term).p for design in (first, second))
         if before < _ALPHA <= after or (before >= _ALPHA and after < _CLEARLY):
-            return f"{apa.quoted(term_name(term))} goes from {p_text(before)} to {p_text(after)}"
+            return say(
+                "{} goes from {} to {}",
+                *(apa.quoted(term_name(term)), apa.p_value(before), apa.p_value(after)),
+            )
     return ""
 
 
