@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 
@@ -41,9 +42,15 @@ class Summary(ABC):
 class Result(Summary):
     """The answer of an analysis. Subclass it with `@dataclass(frozen=True, repr=False)`."""
 
-    def report(self) -> Paragraph:
-        """Sentences fit for a paper, in APA style. `bl.save_report` puts them in a Word file."""
-        return paper().report(self)
+    def report(self, *, together_with: Sequence[Result] = ()) -> Paragraph:
+        """Sentences fit for a paper, in APA style. `bl.save_report` puts them in a Word file.
+
+        Results listed in `together_with` share its paragraphs, so that nothing is said twice.
+        """
+        is_list = isinstance(together_with, list | tuple)
+        if not (is_list and all(isinstance(other, Result) for other in together_with)):
+            raise TypeError("together_with= takes a list of results, as in together_with=[factor].")
+        return paper().report(self, *together_with)
 
 
 def paper() -> ModuleType:

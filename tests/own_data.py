@@ -25,15 +25,14 @@ def answer(explorer, words):
 
 
 def run_shown_code(explorer):
-    """The code must make the form's Word file, and print no figure that the file lacks."""
+    """The code must print what the form shows, and make the Word file that it gives."""
     assert explorer.problem is None
     names, printed = {}, io.StringIO()
     with contextlib.redirect_stdout(printed):
         exec(explorer.code, names)
-    words = words_of(explorer.download()[1])
-    assert words_of(report_bytes(names["report"])) == words
-    figures = set(re.findall(r"\d*\.\d+", printed.getvalue()))
-    assert figures and figures <= set(re.findall(r"\d*\.\d+", words)), printed.getvalue()
+    assert words_of(report_bytes(names["report"])) == words_of(explorer.download()[1])
+    for sentence in re.split(r"(?<=\.)\s+", printed.getvalue().strip()):
+        assert sentence in explorer.paragraph
     plt.close("all")
     return names.get("result")
 

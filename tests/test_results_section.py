@@ -93,6 +93,17 @@ def test_nothing_is_said_or_printed_twice():
     assert all(tables.count(table) == 1 for table in tables)
 
 
+def test_results_reported_together_share_a_paragraph():
+    study = bl.TwoGroups.from_table(ANOREXIA, "after", "treatment", order=PAIR["treatment"])
+    test, factor = bl.significance_test(study), bl.bayes_factor(study)
+    text = test.report(together_with=[factor])
+    assert [text.count(x) for x in ("M = 90.49", "t test", "times as likely", "\n")] == [1, 1, 1, 0]
+    assert "Kass" in factor.report("kass-raftery", together_with=[test])
+    for wrong in (factor, [3], "factor"):
+        with pytest.raises(TypeError, match="list of results"):
+            test.report(together_with=wrong)
+
+
 def test_one_way_has_descriptives_follow_ups_and_checks():
     text, tables = both(bl.Groups.from_table(PLANTS, "weight", "group"))
     assert text.startswith("Mean weight was highest for treatment_2 (M = 5.53, SD = 0.44, n = 10)")

@@ -159,9 +159,7 @@ class Draft:
             *map(literal, self._before_figures),
             *(f"({literal(title)}, {code})" for title, code in plots),
         ]
-        lines = [
-            str(self.script),
-            *(f"print({name}.report())" for name in self.scales + self.results),
-        ]
+        first, *others = self.scales + self.results
+        lines = [str(self.script), f"print({call(f'{first}.report', together_with=others)})"]
         lines += ["", "report = [", *(f"    {item}," for item in items), "]"]
         return "\n".join([*lines, '# For a Word file: bl.save_report("results.docx", report)'])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import log
@@ -19,7 +20,7 @@ from bayeslab.inference.factors.wording import EVIDENCE_SCALES, bf_text, evidenc
 from bayeslab.inference.updating.evidence import log_evidence, log_ratio
 from bayeslab.inference.updating.other_priors import other_priors
 from bayeslab.prose.paragraph import Paragraph, Run, say
-from bayeslab.result import Result, paper, require_single
+from bayeslab.result import Result, require_single
 from bayeslab.studies.base import Model, Study, Weighed
 
 
@@ -88,11 +89,10 @@ class BayesFactor(Result):
                 rows["so"] = "not the predicted effect, which is not the same as no effect"
         return rows | self.study._left_out_rows()
 
-    def report(self, scale: str = "jeffreys") -> Paragraph:
+    def report(self, scale: str = "jeffreys", *, together_with: Sequence[Result] = ()) -> Paragraph:
         """Sentences fit for a paper, in the words of the "jeffreys" or "kass-raftery" scale."""
-        return paper().report(
-            replace(self, labels=validate.one_of(scale, "scale", EVIDENCE_SCALES))
-        )
+        worded = replace(self, labels=validate.one_of(scale, "scale", EVIDENCE_SCALES))
+        return Result.report(worded, together_with=together_with)
 
     def _with_other_priors(self) -> list[float]:
         """The log Bayes factor with the prior made narrower and wider, if it has a width."""
