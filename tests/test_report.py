@@ -115,6 +115,18 @@ def test_no_template_is_built_from_other_text():
                 assert isinstance(node.args[0], ast.Constant), f"{path.name}:{node.lineno}"
 
 
+def test_a_linear_model_gives_each_cells_descriptives_under_the_users_own_names():
+    long = TABLE.reset_index().melt(["index", "treatment"], ["before", "after"], "time", "weight")
+    model = bl.LinearModel.from_table(long, "weight", ["time", "treatment"], id="index")
+    text = bl.significance_test(model).report()
+    assert "effect of time depended on treatment" in text and "time:" not in text
+    many = pd.DataFrame({"y": np.sin(np.arange(90)), "M": sorted("xyz" * 30)})
+    means, *_ = opened(bl.significance_test(bl.LinearModel.from_table(many, "y", "M"))).tables
+    first = many.query("M == 'x'").y
+    assert cells(means)[1] == ["M x", "30", f"{first.mean():.2f}", f"{first.std():.2f}"]
+    assert [italics(cell.paragraphs[0]) for cell in means.rows[0].cells[:3]] == [[], ["n"], ["M"]]
+
+
 def test_word_has_the_notebooks_words_with_real_styles():
     result = bl.bayes_factor(SLEEP)
     (paragraph,) = body(opened(result))

@@ -45,6 +45,8 @@ def test_other_kinds_of_study(study, threshold, prior, expected):
     assert list(result.claims.values()) == expected
     assert len(bl.plot.verdicts(result).get_yticks()) == len(expected)
     text = result.report()
+    sizes = {bl.Binomial: "(490 of 1,000, 49%)", bl.TwoRates: "odds ratio = 16.00"}  # 4 over 1/4.
+    assert sizes.get(type(study), result.study._effect_size()) in text
     assert re.search("higher|lower|above", text.split(". ")[0], re.IGNORECASE)
     assert ("magnitude-based" in text) == (len(expected) == 4) and "The data were" in text
 
