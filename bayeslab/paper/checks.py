@@ -103,7 +103,7 @@ def _slopes(design: Design) -> str:
     if not tests:
         return ""
     test, (factor, covariate) = min(tests, key=lambda pair: pair[0].p)
-    numbers = say("{}, {}", apa.statistic("F", test.f, (test.df1, test.df2)), apa.p_value(test.p))
+    numbers = say("{}, {}", apa.statistic("F", test.f, test.df), apa.p_value(test.p))
     if test.p < _ALPHA:
         return say(
             "The slope of {} differed by {} ({}), so the adjusted means hold only at its mean.",

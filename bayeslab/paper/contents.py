@@ -48,8 +48,6 @@ def _entries(items: Sequence[object]) -> Iterator[object]:
                 yield np.ravel(item)[0]
             case list() | tuple():
                 yield from _entries(item)
-            case None:
-                yield "", item  # It is refused further on, like anything else that is no item.
             case _:
                 yield item
 

@@ -102,10 +102,10 @@ def _cells(model: LinearModel) -> list[Table]:
     columns = [[name, *(_mean_and_sd(x[some]) for some in members)] for name, x in measures]
     note = _MEAN_AND_SD
     if design.covariates and not design.within:
-        adjusted = model.means().table
-        cells = (_both(mean, se, 4 * se) for mean, se in adjusted[["mean", "se"]].to_numpy())
+        adjusted = model.means()
+        cells = (_both(mean, se, 4 * se) for mean, se in adjusted.table[["mean", "se"]].to_numpy())
         columns.append([f"{model.outcome}, adjusted", *cells])
-        note += f" Adjusted means are at {model.means().adjustment}, and have standard errors."
+        note += f" Adjusted means are at {adjusted.adjustment}, and have standard errors."
     columns = [[stub, *groups], [N, *(f"{n:,}" for n in design.sizes)], *columns]
     if len(measures) > _MOST_OCCASIONS_ACROSS >= len(groups):
         return tables_of(title, ["", *groups], columns[1:], note)

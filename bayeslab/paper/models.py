@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 from math import log
 
 from bayeslab.inference.classical.significance import TermTests
@@ -136,11 +135,8 @@ class Terms:
         if is_slope and not self.design.within:
             numbers = regression.slope_numbers(model.effect(":".join(term)), self.test)
         elif self.test:
-            df = test.epsilon * test.df1, test.epsilon * test.df2
-            numbers = [apa.statistic("F", test.f, df), apa.p_value(test.p)]
-            numbers.append(
-                f"partial η² = {apa.share(test.squares / (test.squares + test.error_squares))}"
-            )
+            numbers = [apa.statistic("F", test.f, test.df), apa.p_value(test.p)]
+            numbers.append(f"partial η² = {apa.share(test.partial_eta_squared)}")
         if len(term) > 1 and self.design.covariates_in(term) and not self.design.within:
             numbers.append(regression.gain_words(model, test))
         if term in self.logs:
@@ -235,11 +231,8 @@ class Terms:
         rows = []
         for term in self.shown:
             test = self.model._f_tests.each[term]
-            row = [
-                f"{test.f:.2f}",
-                *(apa.df_text(test.epsilon * df) for df in (test.df1, test.df2)),
-            ]
-            row += [p_cell(test.p), apa.share(test.squares / (test.squares + test.error_squares))]
+            row = [f"{test.f:.2f}", *map(apa.df_text, test.df), p_cell(test.p)]
+            row.append(apa.share(test.partial_eta_squared))
             factor = [self.factor_cells.get(term, "—")] if self.logs else []
             rows.append([term_words(term), *row[: len(columns)], *factor])
         headings = ["Term", *(STATISTICS[name].heading for name in columns)]
@@ -284,7 +277,7 @@ class Terms:
 
 def _comparison_method(comparison: ModelComparison) -> str:
     design = comparison.model._fitted
-    held = apa.series(map(term_words, compress(design.terms, comparison.has[0])))
+    held = apa.series(map(term_words, comparison._in_the_null))
     source = cite("Rouder et al., 2012" if design.factors else "Liang et al., 2008")
     scales = f"default priors of scale {comparison.scales.words(design)}"
     both = f", with {held} in every model" if held else ""

@@ -103,9 +103,8 @@ def _robust(result: Best) -> Passage:
             *(opening_lower(opening(study)), effects.size_of(usual, 0.95)),
         )
     ]
-    passage.methods["design", type(study)] = (
-        "" if result.study._spreads else passage.methods["design", type(passage.data)]
-    )
+    if study._spreads:  # That is an assumption of the t test, which this model does not make.
+        passage.methods["design", type(study)] = ""
     passage.methods["robust"] = say(
         "Robust estimation {} modelled {} by a *t* distribution, with broad priors scaled to the "
         "data. Its estimates are posterior medians, with highest-density intervals (HDIs).",

@@ -1,7 +1,6 @@
 """What a journal prints for a regression: its fit, its blocks, its coefficients and its slopes."""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress
 
 import numpy as np
 
@@ -31,9 +30,12 @@ def is_regression(design: Design) -> bool:
 
 
 def gain_words(model: LinearModel, test: FTest) -> str:
+    return say("{} = {}", _CHANGE, apa.share(_gain(model, test), 3))
+
+
+def _gain(model: LinearModel, test: FTest) -> float:
     """The share of the variance that the tested terms add to all the others."""
-    share = test.squares / np.square(model._fitted.scores).sum()
-    return say("{} = {}", _CHANGE, apa.share(share, 3))
+    return test.squares / np.square(model._fitted.scores).sum()
 
 
 def slope_numbers(slope: Estimate, test: SignificanceTest | None) -> list[str]:
@@ -55,7 +57,7 @@ def fit(
     design = model._fitted
     if design.within:
         return ""
-    first = list(compress(design.terms, comparison.has[0])) if comparison else []
+    first = comparison._in_the_null if comparison else []
     added = [term for term in design.terms if term not in first]
     blocks = ""
     if comparison and first and (is_regression(design) or any(map(design.covariates_in, added))):
@@ -81,9 +83,8 @@ def _blocks(
     model: LinearModel, first: list[Term], added: list[Term], log_bf: float, passage: Passage
 ) -> str:
     tests = model._f_tests
-    total = np.square(model._fitted.scores).sum()
     steps = [tests.of_alone(first), tests.of_several(added)]
-    gains = [step.squares / total for step in steps]
+    gains = [_gain(model, step) for step in steps]
     names = [apa.series(map(term_words, terms)) for terms in (first, added)]
     rows = [
         [f"{number}. {name}", apa.share(fit, 3), apa.share(gain, 3), f"{step.f:.2f}"]
@@ -107,7 +108,7 @@ def _blocks(
 
 
 def _f_words(test: FTest) -> str:
-    f, how = apa.statistic("F", test.f, (test.df1, test.df2)), " with robust errors" * test.robust
+    f, how = apa.statistic("F", test.f, test.df), " with robust errors" * test.robust
     return say("{}{}, {}", f, how, apa.p_value(test.p))
 
 

@@ -27,6 +27,7 @@ from bayeslab.result import Result
 from bayeslab.studies.base import Model, Study, as_data
 from bayeslab.studies.linear.model import LinearModel
 
+_END = object()  # It closes the last run of results.
 _FORCED = (
     " But the prior all but ruled out the other side, so the HDI shows only that the effect is not "
     "the predicted one."
@@ -52,7 +53,7 @@ def passages(items: Iterable[object]) -> Iterator:
     """A passage for each run of results about one study. Any other item comes through as it is."""
     subject: Study | Model | None = None
     run: list[Result] = []
-    for item in [*items, None]:
+    for item in [*items, _END]:
         about, results = _subject_and_results(item)
         asked_again = {*map(type, results)} & {*map(type, run)}
         if subject is not None and (asked_again or not _is_same(subject, about)):
@@ -66,7 +67,7 @@ def passages(items: Iterable[object]) -> Iterator:
             yield passage
         elif isinstance(item, Plans):
             yield plan_passage(item)
-        elif item is not None:
+        elif item is not _END:
             yield passage_of(item) if isinstance(item, Result) else item
 
 

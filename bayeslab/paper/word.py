@@ -153,10 +153,8 @@ class Manuscript:
     def _restyle(self, name: str) -> str:
         styles = self.document.styles
         if name not in styles:
-            is_words_own = name == "Bibliography"
-            styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH, is_words_own).base_style = styles[
-                "Normal"
-            ]
+            added = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH, builtin=name == "Bibliography")
+            added.base_style = styles["Normal"]
         style = styles[name]
         style.element._remove_rPr()  # The template's own fonts and colours.
         style.font.name, style.font.size, style.font.color.rgb = FONT, Pt(12), RGBColor(0, 0, 0)

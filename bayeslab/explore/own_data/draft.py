@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from matplotlib.axes import Axes
@@ -12,7 +13,7 @@ from bayeslab.data.stop import Stop
 from bayeslab.explore.own_data.doubts import Doubts
 from bayeslab.explore.own_data.script import Code, Script, call, literal
 from bayeslab.explore.refusal import Refusal
-from bayeslab.paper.passage import Table
+from bayeslab.paper.passage import Passage, Table
 from bayeslab.paper.save import report_bytes
 from bayeslab.prose.apa import count, quoted, series
 from bayeslab.prose.paragraph import Paragraph
@@ -111,11 +112,18 @@ class Draft:
         return getattr(plot, picture.function)(*subjects, **picture.options, ax=ax)
 
     @property
+    def _reported(self) -> list[Any]:
+        return [self.script[name] for name in self.scales + self.results]
+
+    @cached_property
+    def _passages(self) -> list[Passage]:
+        """Written once, when the analysis is finished, for the paragraph and the tables alike."""
+        return list(paper().passages(self._reported))
+
+    @property
     def paragraph(self) -> Paragraph:
         """What the results say, with the form's own notes on the data after them."""
-        return paper().report(
-            *(self.script[name] for name in self.scales + self.results), *self._closing
-        )
+        return paper().report(*self._passages, *self._closing)
 
     @property
     def _closing(self) -> list[str]:
@@ -130,8 +138,7 @@ class Draft:
     @property
     def tables(self) -> list[Table]:
         """Those of the Word file."""
-        results = [self.script[name] for name in self.scales + self.results]
-        return [table for passage in paper().passages(results) for table in passage.tables]
+        return [table for passage in self._passages for table in passage.tables]
 
     def word_file(self) -> bytes:
         """The file that the last line of the code would save."""
@@ -140,11 +147,7 @@ class Draft:
         drawn = [(picture.title, self.draw(picture).figure) for picture in self.pictures]
         for _, figure in drawn:
             pyplot.close(figure)  # Or the notebook would show it under the next cell.
-        return report_bytes(
-            *(self.script[name] for name in self.scales + self.results),
-            *self._before_figures,
-            *drawn,
-        )
+        return report_bytes(*self._reported, *self._before_figures, *drawn)
 
     @property
     def code(self) -> str:

@@ -38,7 +38,6 @@ def preview(table: pd.DataFrame) -> str:
 def write_up(draft: Draft, design: str, narrow: bool) -> str:
     """The check, the evidence, the paragraph with its tables, and the code."""
     results = [draft.script[name] for name in draft.results]
-    tables = draft.tables
     why = getattr(results[0], "why", None)
     return "".join(
         [
@@ -49,7 +48,10 @@ def write_up(draft: Draft, design: str, narrow: bool) -> str:
             why._repr_html_() if why else "",
             _heading("For your paper"),
             f'<div class="bayeslab-paragraph">{draft.paragraph._repr_html_()}</div>',
-            *(_heading(t.title) + _table(t.title, zip(*t.columns, strict=True)) for t in tables),
+            *(
+                _heading(table.title) + _table(table.title, zip(*table.columns, strict=True))
+                for table in draft.tables
+            ),
             _heading("The same in code"),
             f'<pre class="bayeslab-code" {_SCROLLS} aria-label="The code">',
             f"{as_html(draft.code)}</pre>",

@@ -36,7 +36,6 @@ class Pooled(NamedTuple):
     df: int
     p: float
     i_squared: float  # The share of the scatter that is beyond chance.
-    tau: float
     fixed: Estimate
     random: Estimate
 
@@ -97,7 +96,7 @@ class Studies:
         tau = (max(q - df, 0) / (weights.sum() - weights @ weights / weights.sum())) ** 0.5
         random = self.weighted_mean(np.array([tau]))
         means = (Estimate(one.value[0], one.error[0]) for one in (fixed, random))
-        return Pooled(q, df, float(chdtrc(df, q)), 1 - df / max(q, df), tau, *means)
+        return Pooled(q, df, float(chdtrc(df, q)), 1 - df / max(q, df), *means)
 
     def weighted_mean(self, sds: Floats, counts: Numbers = 1) -> WeightedMean:
         """The studies' mean for each SD of true effects. A study may count for less than one."""

@@ -146,9 +146,8 @@ class ModelComparison(Result):
             chances = np.exp(log_sum(beliefs[:, has], axis=1)).clip(max=1)
             rows.append([*chances, log_bf(has, ~has), log_bf(has & ~higher, ~has & lower)])
         found = np.array(rows)
-        for logs in found.T[
-            2:
-        ]:  # Terms with equal evidence must not differ by the integral's luck.
+        # Terms with equal evidence must not differ by the integral's luck.
+        for logs in found.T[2:]:
             equal = np.abs(logs[:, None] - logs) < _INTEGRAL_ERROR
             logs[:] = equal @ logs / equal.sum(axis=1)
         return found
@@ -158,10 +157,13 @@ class ModelComparison(Result):
         return " + ".join(map(term_name, own)) or "null model"
 
     @property
+    def _in_the_null(self) -> list[Term]:
+        return list(compress(self.model._fitted.terms, self.has[0]))
+
+    @property
     def _in_every_model(self) -> list[Term]:
-        design = self.model._fitted
-        people = [("person", *term) for term in list(design.strata)[:-1]]
-        return [*compress(design.terms, self.has[0]), *people]
+        people = [("person", *term) for term in list(self.model._fitted.strata)[:-1]]
+        return [*self._in_the_null, *people]
 
     @property
     def _prior_words(self) -> str:

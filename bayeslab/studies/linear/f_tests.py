@@ -29,8 +29,17 @@ class FTest(NamedTuple):
     robust: bool
 
     @property
+    def df(self) -> tuple[float, float]:
+        """Both df, corrected for sphericity."""
+        return self.epsilon * self.df1, self.epsilon * self.df2
+
+    @property
     def p(self) -> float:
-        return float(fdtrc(self.epsilon * self.df1, self.epsilon * self.df2, self.f))
+        return float(fdtrc(*self.df, self.f))
+
+    @property
+    def partial_eta_squared(self) -> float:
+        return self.squares / (self.squares + self.error_squares)
 
 
 class FTests:
@@ -118,19 +127,16 @@ class FTests:
         return f"{name} with {self.allowances}" if self.allowances else name
 
     def _table(self) -> pd.DataFrame:
-        squares, errors, f, df1, df2, epsilon, _ = np.transpose(list(self.each.values()))
-        columns = {"F": f, "df1": df1, "df2": df2, "p": fdtrc(epsilon * df1, epsilon * df2, f)}
-        columns["partial_eta_squared"] = squares / (squares + errors)
+        tests, note = list(self.each.values()), ""
+        squares, _, f, df1, df2, epsilon, _ = np.transpose(tests)
+        columns = {"F": f, "df1": df1, "df2": df2, "p": [test.p for test in tests]}
+        columns["partial_eta_squared"] = [test.partial_eta_squared for test in tests]
         if self.design.within:
             all_errors = np.square(self.design.fit.residuals).sum()
             columns["generalised_eta_squared"] = squares / (squares + all_errors)
             columns |= {"epsilon": epsilon, "p_uncorrected": fdtrc(df1, df2, f)}
+            note = say("Each *p* is corrected by multiplying both *df* by ε.")
         table = pd.DataFrame(columns, pd.Index([*map(term_name, self.each)], name="term"))
-        note = (
-            say("Each *p* is corrected by multiplying both *df* by ε.")
-            if "epsilon" in table
-            else ""
-        )
         spare = ["p_uncorrected", "generalised_eta_squared"]
         return statistics_table(table, "Tests of Each Term", note, spare=spare)
 
